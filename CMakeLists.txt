@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25...4.1)
+project(Warpmark VERSION 0.1.0 DESCRIPTION "Classic CUDA optimisations, measured and checked" LANGUAGES CXX)
+
+option(WARPMARK_BENCH "Build bench, which needs CUDA and Google Benchmark" ON)
+option(WARPMARK_TOOLS "Build warpmark, which needs neither" ON)
+option(WARPMARK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WARPMARK_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/Dependencies.cmake)
+include(cmake/Warnings.cmake)
+
+if(WARPMARK_BENCH)
+  include(cmake/Cuda.cmake)
+  add_subdirectory(kernels)
+  add_subdirectory(bench bench.build) # The name "bench" is the program's.
+endif()
+if(WARPMARK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

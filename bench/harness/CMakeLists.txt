@@ -1,0 +1,35 @@
+set(build_info ${CMAKE_CURRENT_BINARY_DIR}/generated/warpmark_build.hpp)
+add_custom_target(warpmark_build_info BYPRODUCTS ${build_info} VERBATIM COMMAND ${CMAKE_COMMAND}
+  -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_info} -DVERSION=${PROJECT_VERSION} -DTYPE=$<CONFIG>
+  -DLIBRARY_VERSION=${benchmark_VERSION} -P ${PROJECT_SOURCE_DIR}/cmake/BuildInfo.cmake)
+
+add_library(warpmark_harness STATIC
+  ceilings.cpp device_info.cpp family.cpp gpu.cpp hardware_counters.cpp instruments.cpp measurement.cpp monitor.cpp
+  options.cpp output_file.cpp run.cpp samples.cpp session.cpp terminal.cpp timer.cpp
+  report/console.cpp report/context.cpp report/csv.cpp report/json.cpp report/reporter.cpp report/results.cpp)
+add_library(warpmark::harness ALIAS warpmark_harness)
+add_dependencies(warpmark_harness warpmark_build_info)
+target_include_directories(warpmark_harness PUBLIC include PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(warpmark_harness
+  PUBLIC warpmark_support
+  PRIVATE benchmark::benchmark OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} warpmark_options)
+
+# CUPTI is opened at run time, so only its headers and its location are needed here.
+option(WARPMARK_CUPTI "Use CUPTI for --hardware_counters, if it is there" ON)
+set(cupti_root ${CUDAToolkit_BIN_DIR}/../extras/CUPTI)
+find_path(WARPMARK_CUPTI_INCLUDE cupti_range_profiler.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ${cupti_root}/include)
+find_library(WARPMARK_CUPTI_LIBRARY cupti HINTS ${CUDAToolkit_LIBRARY_DIR} ${cupti_root}/lib64)
+if(WARPMARK_CUPTI AND WARPMARK_CUPTI_INCLUDE AND WARPMARK_CUPTI_LIBRARY)
+  target_sources(warpmark_harness PRIVATE cupti_session.cpp)
+  target_include_directories(warpmark_harness SYSTEM PRIVATE ${WARPMARK_CUPTI_INCLUDE})
+  set_source_files_properties(cupti_session.cpp PROPERTIES
+    COMPILE_DEFINITIONS WARPMARK_CUPTI_LIBRARY="${WARPMARK_CUPTI_LIBRARY}"
+    COMPILE_OPTIONS -Wno-missing-field-initializers) # CUPTI wants zero in every field that is not named.
+else()
+  message(STATUS "No CUPTI range profiler, so no --hardware_counters: it comes with cuda-cupti-dev 12.6 or later")
+  target_sources(warpmark_harness PRIVATE cupti_absent.cpp)
+endif()
+
+add_library(warpmark_main STATIC main.cpp)
+add_library(warpmark::main ALIAS warpmark_main)
+target_link_libraries(warpmark_main PUBLIC warpmark::harness PRIVATE warpmark_options)

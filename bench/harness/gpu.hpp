@@ -1,0 +1,37 @@
+// Finding a GPU that works, or the one sentence that says why there is none.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <optional>
+#include <string>
+
+namespace warpmark {
+
+struct Gpu {
+  int index = 0;
+  cudaDeviceProp properties{};
+};
+
+struct GpuSearch {
+  std::optional<Gpu> gpu;
+  std::string why_not;
+};
+
+/// Makes the device current. Throws `UsageError` if there are GPUs, but none with this index.
+GpuSearch open_gpu(int index);
+
+/// Versions are as CUDA gives them: 13000 for 13.0, and 0 for no driver.
+std::string explain_no_gpu(cudaError_t status, int driver_version, int toolkit_version);
+std::string explain_no_code(const Gpu& gpu);
+
+std::string cuda_version_text(int version);
+int cuda_driver_version();
+
+/// After some errors, such as a bad address in a kernel, every later CUDA call of the process fails.
+bool context_is_lost();
+
+/// Whether a profiler, sanitizer or debugger has attached itself to this process.
+bool under_cuda_tool();
+
+}  // namespace warpmark

@@ -1,0 +1,69 @@
+// The parts of a row's name: `Family<type>/Variant/axis:value`.
+#pragma once
+
+#include <vector_types.h>
+
+#include <cstddef>
+#include <initializer_list>
+#include <ostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <warpmark/units.hpp>
+
+namespace warpmark {
+
+/// A named list of values, each of which can be streamed.
+template <typename Value>
+struct Axis {
+  Axis(std::string axis_name, std::initializer_list<Value> list) : name(std::move(axis_name)), values(list) {}
+  Axis(std::string axis_name, std::vector<Value> list) : name(std::move(axis_name)), values(std::move(list)) {}
+
+  std::string name;
+  std::vector<Value> values;
+};
+
+/// A value that stands in names by a label, as in `op:triad`. The fixture may take the plain value.
+template <typename Value>
+struct Named {
+  std::string label;
+  Value value;
+
+  operator Value() const { return value; }
+  friend std::ostream& operator<<(std::ostream& out, const Named& named) { return out << named.label; }
+};
+
+template <typename Value>
+using Choice = Axis<Named<Value>>;
+
+/// An axis of sizes in bytes, which stand in names as `4KiB` or `1GiB`.
+inline Choice<std::size_t> byte_sizes(std::string name, std::initializer_list<std::size_t> sizes) {
+  std::vector<Named<std::size_t>> values;
+  for (const std::size_t size : sizes) {
+    std::string label = std::to_string(size) + "B";
+    for (const auto& [unit, suffix] : {std::pair{kKiB, "KiB"}, std::pair{kMiB, "MiB"}, std::pair{kGiB, "GiB"}}) {
+      if (size % unit == 0) label = std::to_string(size / unit) + suffix;
+    }
+    values.push_back({label, size});
+  }
+  return {std::move(name), std::move(values)};
+}
+
+/// How a type stands in names. Specialise it for a type of your own.
+template <typename T>
+inline constexpr const char* kTypeName = T::kName;
+template <>
+inline constexpr const char* kTypeName<void> = "";
+template <>
+inline constexpr const char* kTypeName<int> = "int";
+template <>
+inline constexpr const char* kTypeName<float> = "float";
+template <>
+inline constexpr const char* kTypeName<double> = "double";
+template <>
+inline constexpr const char* kTypeName<float2> = "float2";
+template <>
+inline constexpr const char* kTypeName<float4> = "float4";
+
+}  // namespace warpmark

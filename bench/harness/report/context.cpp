@@ -1,0 +1,78 @@
+#include "bench/harness/report/context.hpp"
+
+#include <algorithm>
+#include <ctime>
+#include <fstream>
+#include <iomanip>
+
+#include "bench/harness/library.hpp"
+#include "warpmark_build.hpp"
+
+namespace warpmark {
+namespace {
+
+/// Raised when a field changes its meaning, never when one is added.
+constexpr std::int64_t kFormatVersion = 1;
+
+std::string now_in_utc() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  return concat(std::put_time(gmtime_r(&now, &parts), "%FT%T+00:00"));
+}
+
+std::string cpu_model() {
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string line; std::getline(file, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "unknown";
+}
+
+Fields gpu_fields(const Gpu& gpu, const std::optional<Monitor>& monitor) {
+  const std::string driver = monitor ? monitor->driver_version() : "";
+  return {{"gpu_name", std::string(gpu.properties.name)},
+          {"gpu_index", std::int64_t{gpu.index}},
+          {"gpu_compute_capability", concat(gpu.properties.major, ".", gpu.properties.minor)},
+          {"gpu_multiprocessors", std::int64_t{gpu.properties.multiProcessorCount}},
+          {"gpu_memory_bytes", static_cast<std::int64_t>(gpu.properties.totalGlobalMem)},
+          {"gpu_driver", driver.empty() ? "for CUDA " + cuda_version_text(cuda_driver_version()) : driver},
+          {"cuda_driver", cuda_version_text(cuda_driver_version())}};
+}
+
+}  // namespace
+
+RunContext describe_run(const benchmark::BenchmarkReporter::Context& library_context, const Session& session) {
+  const benchmark::CPUInfo& cpu = library_context.cpu_info;
+  const char* const executable = benchmark::BenchmarkReporter::Context::executable_name;
+  RunContext context;
+  context.fields = {{"date", now_in_utc()},
+                    {"host_name", library_context.sys_info.name},
+                    {"executable", std::string(executable == nullptr ? "" : executable)},
+                    {"num_cpus", std::int64_t{cpu.num_cpus}},
+                    {"mhz_per_cpu", static_cast<std::int64_t>(cpu.cycles_per_second * 1e-6)},
+                    {"cpu_scaling_enabled", cpu.scaling == benchmark::CPUInfo::Scaling::ENABLED},
+                    {"cpu_model", cpu_model()},
+                    {"library_version", std::string(build::kLibraryVersion)},
+                    {"warpmark_version", std::string(build::kVersion)},
+                    {"warpmark_format", kFormatVersion},
+                    {"commit", std::string(build::kCommit)},
+                    {"build_type", std::string(build::kType)},
+                    {"cuda_toolkit", cuda_version_text(CUDART_VERSION)}};
+  if (const auto& gpu = session.search().gpu) {
+    const Fields more = gpu_fields(*gpu, session.instruments().monitor());
+    context.fields.insert(context.fields.end(), more.begin(), more.end());
+  }
+  // What the user gives with --benchmark_context wins, so that a packaged build can be told its commit.
+  for (const auto& custom : library::custom_context()) {
+    std::erase_if(context.fields, [&](const auto& field) { return field.first == custom.first; });
+    context.fields.emplace_back(custom.first, custom.second);
+  }
+  for (const auto& cache : cpu.caches)
+    context.caches.push_back({cache.type, cache.level, cache.size, cache.num_sharing});
+  context.load_average = cpu.load_avg;
+  context.name_width = library_context.name_field_width;
+  return context;
+}
+
+}  // namespace warpmark

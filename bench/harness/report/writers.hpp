@@ -1,0 +1,27 @@
+// The output formats. They replace Google Benchmark's own, whose JSON is not always JSON, whose CSV aborts when rows
+// have different counters, and whose table is too wide to read with this many.
+#pragma once
+
+#include <memory>
+#include <ostream>
+
+#include "bench/harness/report/results.hpp"
+
+namespace warpmark {
+
+/// Google Benchmark's fields, and ours beside them: see docs/results.md.
+std::unique_ptr<Writer> json_writer(std::ostream& out);
+
+/// Google Benchmark's columns, then one for each counter that any row has.
+std::unique_ptr<Writer> csv_writer(std::ostream& out);
+
+/// A table of at most 120 columns.
+std::unique_ptr<Writer> console_writer(std::ostream& out, bool color);
+
+/// With as many decimals as `digits` significant ones need, and no exponent.
+std::string rounded_text(double value, int digits);
+
+/// As in `3172 GB/s`.
+std::string ceiling_text(Bound bound, double per_second);
+
+}  // namespace warpmark

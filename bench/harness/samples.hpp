@@ -1,0 +1,22 @@
+// How many samples a row gets, and how they become one figure.
+#pragma once
+
+#include <vector>
+
+namespace warpmark {
+
+struct Summary {
+  /// The mean of the middle half. It ignores outliers as a median does, and is finer than the timer's steps.
+  double seconds = 0;
+  double median_seconds = 0;
+  /// The distance between the quartiles, in percent of `seconds`.
+  double noise_pct = 0;
+};
+
+/// `samples` must not be empty.
+Summary summarize(std::vector<double> samples);
+
+/// Bounds the wall time of a row, given that of one sample with its flush and all else that is not timed.
+int samples_for(double wall_seconds_of_one);
+
+}  // namespace warpmark

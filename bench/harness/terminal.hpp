@@ -1,0 +1,35 @@
+// Talking to the person who waits: messages and progress on stderr, and Ctrl-C.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <string>
+
+namespace warpmark {
+
+/// Prints `bench: message.` on a line of its own.
+void say(const std::string& message);
+
+/// Takes the progress line off the screen, so that something else can be printed.
+void clear_progress();
+
+/// A line that is redrawn in place, and only if stderr is a terminal.
+class Progress {
+ public:
+  explicit Progress(std::size_t total) : total_(total) {}
+  void show(std::size_t done, const std::string& row) const;
+
+ private:
+  std::size_t total_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+std::string progress_text(std::size_t done, std::size_t total, double elapsed_seconds, const std::string& row);
+
+/// From now on the first SIGINT or SIGTERM is only noted. A second one ends the process as usual.
+void catch_stop_signals();
+
+/// The signal that was noted, or 0.
+int stop_signal();
+
+}  // namespace warpmark

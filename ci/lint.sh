@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Runs clang-format, shellcheck and clang-tidy on all code. Needs a build with the tests in build/.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+status=0
+find bench kernels tests tools -regex '.*\.\(cpp\|hpp\|cu\|cuh\)' -print0 |
+  xargs -0 clang-format-14 --dry-run --Werror || status=1
+shellcheck --external-sources ci/*.sh .ci/run || status=1
+# clang-tidy cannot parse current CUDA headers as device code, so .cu files have nvcc's warnings alone.
+find bench kernels tests tools -name '*.cpp' -print0 |
+  xargs -0 -n 1 -P "$(nproc)" clang-tidy-14 -p build --quiet --extra-arg=-Wno-unknown-warning-option \
+    2> >(grep -v 'warnings\? generated' >&2) || status=1
+if ((status == 0)); then echo "Lint: clean"; else echo "Lint: FAILED"; fi
+exit "$status"

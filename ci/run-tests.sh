@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds with warnings as errors, lints, and runs the tests. Arguments go to CTest.
+# Tests that need a GPU are reported as skipped without one. WARPMARK_LINT=0 leaves out the lint and its tools.
+set -euo pipefail
+# shellcheck source=ci/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+need_build_tools
+need_bench_libraries
+need_header nlohmann-json3-dev nlohmann/json.hpp
+need_header libgtest-dev gtest/gtest.h
+need_header libgmock-dev gmock/gmock.h
+if [[ ${WARPMARK_LINT:-1} != 0 ]]; then
+  # One version of each, since another formats and warns differently.
+  need_program clang-format-14 clang-format-14
+  need_program clang-tidy-14 clang-tidy-14
+  need_program shellcheck shellcheck
+fi
+install_missing
+
+build test
+status=0
+if [[ ${WARPMARK_LINT:-1} != 0 ]]; then "$root/ci/lint.sh" || status=1; fi
+ctest --test-dir "$root/build" --output-on-failure "$@" || status=1
+exit "$status"

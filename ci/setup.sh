@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: finds what is missing, installs it where that is allowed, and builds.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+missing=()
+
+say() { printf 'warpmark: %s\n' "$*" >&2; }
+
+# need_program PACKAGE NAME…: any one of the names will do.
+need_program() {
+  local package=$1 name
+  shift
+  for name in "$@"; do
+    if command -v "$name" >/dev/null; then return; fi
+  done
+  missing+=("$package")
+}
+
+# need_header PACKAGE HEADER: looks where the compiler does, and under CMAKE_PREFIX_PATH.
+need_header() {
+  local prefix prefixes=() flags=()
+  IFS=: read -ra prefixes <<<"${CMAKE_PREFIX_PATH:-}"
+  for prefix in "${prefixes[@]}"; do flags+=("-I$prefix/include"); done
+  printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$2" |
+    "${CXX:-c++}" "${flags[@]}" -x c++ -E - >/dev/null 2>&1 || missing+=("$1")
+}
+
+install_missing() {
+  if ((${#missing[@]} == 0)); then return; fi
+  local as_root=()
+  if ((EUID != 0)); then
+    as_root=(sudo)
+    # Without a terminal nobody can type a password.
+    [[ -t 0 ]] || as_root+=(-n)
+  fi
+  if ! command -v apt-get >/dev/null || ! "${as_root[@]}" true 2>/dev/null; then
+    say "these are missing (by their Debian and Ubuntu names), and cannot be installed from here: ${missing[*]}"
+    exit 2
+  fi
+  say "installing ${missing[*]}"
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  "${apt[@]}" update >&2 || say "the package lists could not be refreshed; trying with those that are here"
+  if ! "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2; then
+    say "apt-get could not install: ${missing[*]}"
+    exit 2
+  fi
+  missing=()
+}
+
+need_cuda() {
+  local folder
+  for folder in "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda /opt/cuda; do
+    if [[ -n $folder && -x $folder/bin/nvcc ]]; then return; fi
+  done
+  if command -v "${CUDACXX:-nvcc}" >/dev/null; then return; fi
+  # Not installed for the user: the toolkit must suit the driver, and a distribution's may replace that.
+  say "nvcc is missing. Install the CUDA toolkit, 12.0 or later (Ubuntu 24.04: nvidia-cuda-toolkit), or set CUDA_HOME."
+  exit 2
+}
+
+need_build_tools() {
+  need_cuda
+  need_program g++ "${CXX:-c++}"
+  need_program cmake cmake
+  need_program make make ninja
+  install_missing # Headers can be looked for only once there is a compiler.
+}
+
+need_bench_libraries() {
+  need_header libbenchmark-dev benchmark/benchmark.h
+}
+
+# build PRESET [CMAKE ARGUMENT…]: all output goes to stderr, so that stdout is the program's alone.
+build() {
+  local preset=$1 generator=()
+  shift
+  if [[ ! -f $root/build/CMakeCache.txt ]] && command -v ninja >/dev/null; then generator=(-G Ninja); fi
+  cmake -S "$root" --preset "$preset" "${generator[@]}" "$@" >&2
+  cmake --build "$root/build" --parallel "$(nproc)" >&2
+}

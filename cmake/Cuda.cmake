@@ -1,0 +1,36 @@
+# Finds nvcc, and chooses what to build for: the cards of this machine, or a range of them where it has none.
+if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+  find_program(WARPMARK_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATH_SUFFIXES bin PATHS /usr/local/cuda /opt/cuda)
+  if(NOT WARPMARK_NVCC)
+    message(FATAL_ERROR "nvcc was not found. Install the CUDA toolkit, 12.0 or later, or set -DWARPMARK_BENCH=OFF.")
+  endif()
+  set(CMAKE_CUDA_COMPILER ${WARPMARK_NVCC} CACHE FILEPATH "CUDA compiler")
+endif()
+
+if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
+  set(warpmark_architectures_given ON)
+endif()
+enable_language(CUDA)
+find_package(CUDAToolkit 12.0 REQUIRED)
+
+if(NOT warpmark_architectures_given)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE capabilities RESULT_VARIABLE failed ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${capabilities}")
+  if(failed OR NOT architectures)
+    # Turing, Ampere (whose code Ada runs), Hopper, and PTX from which the driver compiles for every later card.
+    set(architectures 75-real 80-real 90)
+  endif()
+  string(REPLACE "." "" architectures "${architectures}")
+  list(REMOVE_DUPLICATES architectures)
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "CUDA architectures" FORCE)
+endif()
+message(STATUS "Building for CUDA architectures ${CMAKE_CUDA_ARCHITECTURES}")
+
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+set(CMAKE_CUDA_EXTENSIONS OFF)
+if(CMAKE_VERSION VERSION_LESS 3.25.2) # Debian 12's CMake does not know yet that nvcc has C++20.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  list(APPEND CMAKE_CUDA_COMPILE_FEATURES cuda_std_20)
+endif()

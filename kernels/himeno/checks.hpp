@@ -1,0 +1,49 @@
+// What makes a Himeno result right.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <warpmark/verify.hpp>
+
+#include "kernels/himeno/solver.hpp"
+
+namespace warpmark::himeno {
+
+struct StandardSize {
+  std::string_view name;
+  Grid grid;
+};
+
+inline constexpr std::array<StandardSize, 5> kStandardSizes{{{"XS", {32, 32, 64}},
+                                                             {"S", {64, 64, 128}},
+                                                             {"M", {128, 128, 256}},
+                                                             {"L", {256, 256, 512}},
+                                                             {"XL", {512, 512, 1024}}}};
+
+/// Compares the gosa of the first sweeps from the standard start with the known values after 1, 3 and 10, as far as
+/// they go. Nothing is known for a grid that is no standard size.
+template <typename T>
+std::optional<Verdict> matches_known_gosa(const Grid& grid, const std::vector<double>& gosa);
+
+/// All that some sweeps produced.
+template <typename T>
+struct Outcome {
+  std::vector<T> pressure;
+  std::vector<double> gosa;
+};
+
+/// Takes the solver, so that its memory is free again for the next one.
+template <typename T>
+Outcome<T> outcome_of(SolverPtr<T> solver, int sweeps) {
+  solver->advance(sweeps, nullptr);
+  return {solver->pressure(), solver->gosa()};
+}
+
+/// Whether every point and every sweep's gosa agree.
+template <typename T>
+Verdict agrees(const Outcome<T>& actual, const Outcome<T>& reference);
+
+}  // namespace warpmark::himeno

@@ -1,0 +1,140 @@
+// Himeno on the CPU: the plain loops that are the reference, and the same on all cores with vector instructions.
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include <warpmark/buffer.hpp>
+
+#include "kernels/himeno/solver.hpp"
+#include "kernels/himeno/stencil.hpp"
+
+// Compiles a function for several generations of x86, and picks among them when the program starts.
+#if defined(__x86_64__) && !defined(__clang__)
+#define WARPMARK_WIDEST_VECTORS __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define WARPMARK_WIDEST_VECTORS
+#endif
+
+namespace warpmark::himeno {
+namespace {
+
+/// Returns the residual.
+template <typename T>
+WARPMARK_HOST_DEVICE T update_point(const Fields<T>& fields, int i, int j, int k) {
+  const T r = fields.residual_at(i, j, k);
+  const auto at = fields.layout.at(i, j, k);
+  fields.out[at] = fields.pressure[at] + kOmega<T> * r;
+  return r;
+}
+
+template <typename T>
+double sweep_serial(const Fields<T>& fields) {
+  const Grid grid = fields.layout.grid;
+  double gosa = 0;
+  for (int i = 1; i < grid.ni - 1; ++i) {
+    for (int j = 1; j < grid.nj - 1; ++j) {
+      for (int k = 1; k < grid.nk - 1; ++k) {
+        const double r = update_point(fields, i, j, k);
+        gosa += r * r;
+      }
+    }
+  }
+  return gosa;
+}
+
+template <typename T>
+WARPMARK_WIDEST_VECTORS double sweep_row(const Fields<T> fields, int i, int j) {
+  T squares = 0;  // A row is short enough to be summed in T.
+#pragma omp simd reduction(+ : squares)
+  for (int k = 1; k < fields.layout.grid.nk - 1; ++k) {
+    const T r = update_point(fields, i, j, k);
+    squares += r * r;
+  }
+  return squares;
+}
+
+template <typename T>
+double sweep_parallel(const Fields<T>& fields) {
+  const Grid grid = fields.layout.grid;
+  double gosa = 0;
+#pragma omp parallel for collapse(2) schedule(static) reduction(+ : gosa)
+  for (int i = 1; i < grid.ni - 1; ++i) {
+    for (int j = 1; j < grid.nj - 1; ++j) gosa += sweep_row(fields, i, j);
+  }
+  return gosa;
+}
+
+template <typename T>
+class CpuSolver final : public Solver<T> {
+ public:
+  using Sweep = double (*)(const Fields<T>&);
+
+  CpuSolver(const Problem& problem, Sweep sweep) : layout_(Layout::of<T>(problem.grid)), sweep_(sweep) {
+    // The last array is the copy that `pressure()` returns.
+    require_host_memory(static_cast<double>(layout_.coefficients_size() + 3 * layout_.pressure_size()) * sizeof(T));
+    coefficients_ = std::make_unique_for_overwrite<T[]>(layout_.coefficients_size());
+    pressure_ = std::make_unique_for_overwrite<T[]>(layout_.pressure_size());
+    next_ = std::make_unique_for_overwrite<T[]>(layout_.pressure_size());
+    // Shared out as the sweeps are, so that each page is first touched by the core that will use it.
+#pragma omp parallel for collapse(2) schedule(static)
+    for (int i = 0; i < problem.grid.ni; ++i) {
+      for (int j = 0; j < problem.grid.nj; ++j) fill_row(problem, i, j);
+    }
+  }
+
+  void advance(int sweeps, cudaStream_t /*stream*/) override {
+    gosa_.resize(sweeps);
+    for (double& gosa : gosa_) {
+      gosa = sweep_({layout_, coefficients_.get(), pressure_.get(), next_.get()});
+      std::swap(pressure_, next_);
+    }
+  }
+
+  [[nodiscard]] std::vector<double> gosa() const override { return gosa_; }
+
+  [[nodiscard]] std::vector<T> pressure() const override {
+    std::vector<T> dense;
+    dense.reserve(layout_.grid.points());
+    for (std::int64_t row = 0; row < layout_.pressure_size(); row += layout_.row) {
+      dense.insert(dense.end(), pressure_.get() + row, pressure_.get() + row + layout_.grid.nk);
+    }
+    return dense;
+  }
+
+ private:
+  WARPMARK_WIDEST_VECTORS void fill_row(const Problem problem, int i, int j) {
+    for (int which = 0; which < kCoefficients; ++which) {
+      T* const row = &coefficients_[layout_.coefficient_at(which, i, j, 0)];
+      for (int k = 0; k < problem.grid.nk; ++k) row[k] = problem.coefficient<T>(which, i, j, k);
+    }
+    for (int k = 0; k < problem.grid.nk; ++k) {
+      pressure_[layout_.at(i, j, k)] = next_[layout_.at(i, j, k)] = problem.pressure<T>(i, j, k);
+    }
+  }
+
+  Layout layout_;
+  Sweep sweep_;
+  std::unique_ptr<T[]> coefficients_;
+  std::unique_ptr<T[]> pressure_;
+  std::unique_ptr<T[]> next_;
+  std::vector<double> gosa_;
+};
+
+}  // namespace
+
+template <typename T>
+SolverPtr<T> cpu_serial(const Problem& problem) {
+  return std::make_unique<CpuSolver<T>>(problem, sweep_serial<T>);
+}
+
+template <typename T>
+SolverPtr<T> cpu_parallel(const Problem& problem) {
+  return std::make_unique<CpuSolver<T>>(problem, sweep_parallel<T>);
+}
+
+template SolverPtr<float> cpu_serial(const Problem&);
+template SolverPtr<double> cpu_serial(const Problem&);
+template SolverPtr<float> cpu_parallel(const Problem&);
+template SolverPtr<double> cpu_parallel(const Problem&);
+
+}  // namespace warpmark::himeno

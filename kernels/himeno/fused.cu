@@ -1,0 +1,82 @@
+// One kernel does the whole sweep, and moves the fewest bytes that one sweep can: 14 words a point. A thread takes
+// 16 bytes' worth of points along k, and the residual never leaves the chip.
+#include <warpmark/launch.cuh>
+
+#include "kernels/himeno/passes.hpp"
+#include "kernels/support/block_sum.cuh"
+#include "kernels/support/pack.cuh"
+
+namespace warpmark::himeno {
+namespace {
+
+/// The new pressure of the pack that starts at (i, j, k). Returns the sum of its squared residuals.
+template <typename T>
+__device__ T update_pack(const Fields<T>& fields, int i, int j, int k) {
+  constexpr int kSize = Pack<T>::kSize;
+  const Layout& layout = fields.layout;
+
+  // Coefficients are used once. Marking them so leaves L2 to the pressure, which three planes need.
+  const T* const first_coefficient = fields.coefficients + layout.first_coefficient_at(i, j, k);
+  Pack<T> coefficients[kCoefficients];
+#pragma unroll
+  for (int which = 0; which < kCoefficients; ++which) {
+    coefficients[which] = load_streaming(first_coefficient + which * layout.coefficient_step);
+  }
+
+  // The nine rows around this one. The stencil reaches along k in five of them: all but the corners.
+  T rows[3][3][kSize + 2];
+#pragma unroll
+  for (int n = 0; n < 9; ++n) {
+    const T* const first = fields.pressure + layout.at(i + n / 3 - 1, j + n % 3 - 1, k);
+    const Pack<T> pack = *reinterpret_cast<const Pack<T>*>(first);
+    T(&row)[kSize + 2] = rows[n / 3][n % 3];
+    const bool corner = n % 2 == 0 && n != 4;
+    row[0] = corner ? 0 : first[-1];
+    row[kSize + 1] = corner ? 0 : first[kSize];
+#pragma unroll
+    for (int lane = 0; lane < kSize; ++lane) row[lane + 1] = pack[lane];
+  }
+
+  Pack<T> updated;
+  T squares = 0;
+#pragma unroll
+  for (int lane = 0; lane < kSize; ++lane) {
+    const auto p = [&](int di, int dj, int dk) { return rows[1 + di][1 + dj][1 + lane + dk]; };
+    const T r = residual([&](int which) { return coefficients[which][lane]; }, p);  // 0 at a row's ends, by bnd.
+    updated[lane] = p(0, 0, 0) + kOmega<T> * r;
+    squares += r * r;
+  }
+  *reinterpret_cast<Pack<T>*>(fields.out + layout.at(i, j, k)) = updated;
+  return squares;
+}
+
+template <typename T, int Threads, int Blocks>
+__global__ void __launch_bounds__(Threads, Blocks) fused_sweep(Fields<T> fields, double* gosa) {
+  const int in_plane = (blockIdx.x * Threads + threadIdx.x) * Pack<T>::kSize;
+  const int j = 1 + in_plane / fields.layout.row;
+  const int k = in_plane % fields.layout.row;
+  const T squares = j < fields.layout.grid.nj - 1 ? update_pack(fields, 1 + blockIdx.y, j, k) : 0;
+  const T of_block = block_sum(squares);
+  if (threadIdx.x == 0) atomicAdd(gosa, static_cast<double>(of_block));
+}
+
+template <typename T, int Threads, int Blocks>
+void launch_fused(const Fields<T>& fields, double* gosa, cudaStream_t stream) {
+  const Grid grid = fields.layout.grid;
+  const int packs_in_plane = (grid.nj - 2) * (fields.layout.row / Pack<T>::kSize);
+  launch(fused_sweep<T, Threads, Blocks>, {dim3(ceil_div(packs_in_plane, Threads), grid.ni - 2), Threads}, stream,
+         fields, gosa);
+}
+
+}  // namespace
+
+template <typename T>
+int fused_pass(const Fields<T>& fields, int /*sweeps_left*/, double* gosa, cudaStream_t stream) {
+  launch_fused<T, 256, 2>(fields, gosa, stream);
+  return 1;
+}
+
+template int fused_pass(const Fields<float>&, int, double*, cudaStream_t);
+template int fused_pass(const Fields<double>&, int, double*, cudaStream_t);
+
+}  // namespace warpmark::himeno

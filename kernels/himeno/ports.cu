@@ -1,0 +1,179 @@
+// The ports that tutorials walk through. In each, a kernel stores every point's residual; cuBLAS then takes its norm,
+// which the host waits for, and adds it to the pressure. They differ only in that first kernel.
+#include <functional>
+#include <memory>
+#include <utility>
+
+#include <warpmark/launch.cuh>
+
+#include "kernels/himeno/device_arrays.hpp"
+#include "kernels/himeno/solver.hpp"
+#include "kernels/support/blas.hpp"
+#include "kernels/support/texture.hpp"
+
+namespace warpmark::himeno {
+namespace {
+
+struct Point {
+  int i, j, k;
+};
+
+/// The first port: a one-dimensional index, which each thread divides into (i, j, k).
+template <typename T>
+__global__ void residual_flat(Fields<T> fields) {
+  const Grid grid = fields.layout.grid;
+  const std::size_t index = thread_index();
+  const int k = index % grid.nk;
+  const int j = index / grid.nk % grid.nj;
+  const int i = index / grid.nk / grid.nj;
+  if (grid.is_interior(i, j, k)) fields.out[fields.layout.at(i, j, k)] = fields.residual_at(i, j, k);
+}
+
+__device__ Point point_in_grid() {
+  return {static_cast<int>(blockIdx.z * blockDim.z + threadIdx.z),
+          static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y),
+          static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x)};
+}
+
+/// A three-dimensional grid needs no division, and a block's rows share their neighbours in L1.
+template <typename T>
+__global__ void residual_3d(Fields<T> fields) {
+  const Point at = point_in_grid();
+  if (!fields.layout.grid.is_interior(at.i, at.j, at.k)) return;
+  fields.out[fields.layout.at(at.i, at.j, at.k)] = fields.residual_at(at.i, at.j, at.k);
+}
+
+/// The block first copies its part of the pressure, with a halo of one point, into shared memory.
+template <typename T, int Ni, int Nj, int Nk>
+__global__ void residual_shared(Fields<T> fields) {
+  __shared__ T tile[Ni + 2][Nj + 2][Nk + 2];
+  const Grid grid = fields.layout.grid;
+  const Point at = point_in_grid();
+  const Point own{static_cast<int>(threadIdx.z), static_cast<int>(threadIdx.y), static_cast<int>(threadIdx.x)};
+  for (int n = (own.i * Nj + own.j) * Nk + own.k; n < (Ni + 2) * (Nj + 2) * (Nk + 2); n += Ni * Nj * Nk) {
+    const Point slot{n / (Nk + 2) / (Nj + 2), n / (Nk + 2) % (Nj + 2), n % (Nk + 2)};
+    const int i = min(max(at.i - own.i + slot.i - 1, 0), grid.ni - 1);
+    const int j = min(max(at.j - own.j + slot.j - 1, 0), grid.nj - 1);
+    const int k = min(max(at.k - own.k + slot.k - 1, 0), grid.nk - 1);
+    tile[slot.i][slot.j][slot.k] = fields.pressure[fields.layout.at(i, j, k)];
+  }
+  __syncthreads();
+  if (!grid.is_interior(at.i, at.j, at.k)) return;
+  const auto from_tile = [&](int di, int dj, int dk) { return tile[own.i + 1 + di][own.j + 1 + dj][own.k + 1 + dk]; };
+  fields.out[fields.layout.at(at.i, at.j, at.k)] = residual(fields.coefficients_of(at.i, at.j, at.k), from_tile);
+}
+
+template <typename T>
+__device__ T fetch(cudaTextureObject_t texture, int index) {
+  if constexpr (sizeof(T) == sizeof(float)) {
+    return tex1Dfetch<float>(texture, index);
+  } else {
+    const int2 halves = tex1Dfetch<int2>(texture, index);
+    return __hiloint2double(halves.y, halves.x);
+  }
+}
+
+/// The pressure comes through the texture unit.
+template <typename T>
+__global__ void residual_texture(Fields<T> fields, cudaTextureObject_t pressure) {
+  const Point at = point_in_grid();
+  if (!fields.layout.grid.is_interior(at.i, at.j, at.k)) return;
+  const auto from_texture = [&](int di, int dj, int dk) {
+    return fetch<T>(pressure, static_cast<int>(fields.layout.at(at.i + di, at.j + dj, at.k + dk)));
+  };
+  fields.out[fields.layout.at(at.i, at.j, at.k)] = residual(fields.coefficients_of(at.i, at.j, at.k), from_texture);
+}
+
+LaunchShape covering(const Grid& grid, BlockShape block) {
+  return {dim3(ceil_div(grid.nk, block.k), ceil_div(grid.nj, block.j), ceil_div(grid.ni, block.i)),
+          dim3(block.k, block.j, block.i)};
+}
+
+template <typename T>
+class PortSolver final : public Solver<T> {
+ public:
+  using StoreResiduals = std::function<void(const Fields<T>&, cudaStream_t)>;
+
+  PortSolver(DeviceArrays<T> arrays, StoreResiduals store_residuals)
+      : arrays_(std::move(arrays)), store_residuals_(std::move(store_residuals)) {
+    arrays_.out.zero(nullptr);  // The boundary's residual stays 0, so cuBLAS may run over the whole array.
+  }
+
+  void advance(int sweeps, cudaStream_t stream) override {
+    gosa_.resize(sweeps);
+    for (double& gosa : gosa_) {
+      store_residuals_(arrays_.fields(), stream);
+      const double norm = blas::nrm2(arrays_.out.const_view(), stream);
+      blas::axpy(kOmega<T>, arrays_.out.const_view(), arrays_.pressure.view(), stream);
+      gosa = norm * norm;
+    }
+  }
+
+  [[nodiscard]] std::vector<double> gosa() const override { return gosa_; }
+  [[nodiscard]] std::vector<T> pressure() const override { return arrays_.dense_pressure(); }
+
+ private:
+  DeviceArrays<T> arrays_;
+  StoreResiduals store_residuals_;
+  std::vector<double> gosa_;
+};
+
+template <typename T>
+SolverPtr<T> port(DeviceArrays<T> arrays, void (*kernel)(Fields<T>), LaunchShape shape) {
+  return std::make_unique<PortSolver<T>>(
+      std::move(arrays), [=](const Fields<T>& fields, cudaStream_t stream) { launch(kernel, shape, stream, fields); });
+}
+
+}  // namespace
+
+template <typename T>
+SolverPtr<T> cublas(const Problem& problem) {
+  return port(DeviceArrays<T>(problem), residual_flat<T>, one_thread_each(problem.grid.points()));
+}
+
+template <typename T>
+SolverPtr<T> managed(const Problem& problem) {
+  return port(DeviceArrays<T>(problem, Arrangement::kSeparate, Memory::kManaged), residual_flat<T>,
+              one_thread_each(problem.grid.points()));
+}
+
+template <typename T>
+SolverPtr<T> grid3d(const Problem& problem, BlockShape block) {
+  return port(DeviceArrays<T>(problem), residual_3d<T>, covering(problem.grid, block));
+}
+
+template <typename T>
+SolverPtr<T> packed(const Problem& problem) {
+  return port(DeviceArrays<T>(problem, Arrangement::kPacked), residual_3d<T>, covering(problem.grid, {}));
+}
+
+template <typename T>
+SolverPtr<T> shared_tile(const Problem& problem) {
+  constexpr BlockShape kBlock;
+  return port(DeviceArrays<T>(problem), residual_shared<T, kBlock.i, kBlock.j, kBlock.k>,
+              covering(problem.grid, kBlock));
+}
+
+template <typename T>
+SolverPtr<T> texture(const Problem& problem) {
+  DeviceArrays<T> arrays(problem);
+  const auto pressure = std::make_shared<Texture>(linear_texture(arrays.pressure.const_view()));
+  return std::make_unique<PortSolver<T>>(std::move(arrays), [pressure](const Fields<T>& fields, cudaStream_t stream) {
+    launch(residual_texture<T>, covering(fields.layout.grid, {}), stream, fields, cudaTextureObject_t{*pressure});
+  });
+}
+
+template SolverPtr<float> cublas(const Problem&);
+template SolverPtr<double> cublas(const Problem&);
+template SolverPtr<float> managed(const Problem&);
+template SolverPtr<double> managed(const Problem&);
+template SolverPtr<float> grid3d(const Problem&, BlockShape);
+template SolverPtr<double> grid3d(const Problem&, BlockShape);
+template SolverPtr<float> packed(const Problem&);
+template SolverPtr<double> packed(const Problem&);
+template SolverPtr<float> shared_tile(const Problem&);
+template SolverPtr<double> shared_tile(const Problem&);
+template SolverPtr<float> texture(const Problem&);
+template SolverPtr<double> texture(const Problem&);
+
+}  // namespace warpmark::himeno

@@ -1,0 +1,110 @@
+// What Himeno solves: the grid, where its arrays lie in memory, and what they hold at the start.
+#pragma once
+
+#include <cstdint>
+
+#include <warpmark/random.hpp>
+#include <warpmark/units.hpp>
+
+namespace warpmark::himeno {
+
+/// Points along each side, boundary included; `k` runs fastest.
+struct Grid {
+  static constexpr int kMinSide = 3;      // One interior point.
+  static constexpr int kMaxSide = 32768;  // A side must fit one dimension of a CUDA grid, and a plane an `int`.
+
+  int ni = 0;
+  int nj = 0;
+  int nk = 0;
+
+  bool operator==(const Grid&) const = default;
+  [[nodiscard]] WARPMARK_HOST_DEVICE std::int64_t points() const { return std::int64_t{ni} * nj * nk; }
+  [[nodiscard]] WARPMARK_HOST_DEVICE std::int64_t interior_points() const {
+    return std::int64_t{ni - 2} * (nj - 2) * (nk - 2);
+  }
+  [[nodiscard]] WARPMARK_HOST_DEVICE bool is_interior(int i, int j, int k) const {
+    return i > 0 && i < ni - 1 && j > 0 && j < nj - 1 && k > 0 && k < nk - 1;
+  }
+};
+
+/// The twelve values that each point has for itself.
+enum Coefficient { kA0, kA1, kA2, kA3, kB0, kB1, kB2, kC0, kC1, kC2, kBnd, kWrk1, kCoefficients };
+
+inline constexpr int kFlopsPerPoint = 34;
+inline constexpr int kWordsPerPoint = kCoefficients + 2;  // The pressure is read once and written once.
+
+enum class Start {
+  kStandard,  ///< The original benchmark's. Its uniform coefficients hide indexing errors.
+  kRandom,    ///< Every value differs, within ranges that let the sweeps converge.
+};
+
+struct Problem {
+  Grid grid;
+  Start start = Start::kStandard;
+
+  template <typename T>
+  [[nodiscard]] WARPMARK_HOST_DEVICE T pressure(int i, int j, int k) const {
+    if (start == Start::kRandom) return draw<T>(kCoefficients, 0, 1, i, j, k);
+    return static_cast<T>(i * i) / static_cast<T>((grid.ni - 1) * (grid.ni - 1));
+  }
+
+  template <typename T>
+  [[nodiscard]] WARPMARK_HOST_DEVICE T coefficient(int which, int i, int j, int k) const {
+    const bool standard = start == Start::kStandard;
+    if (which == kBnd && !grid.is_interior(i, j, k)) return 0;  // So a kernel may sweep the boundary too.
+    if (which == kA3) return standard ? static_cast<T>(1.0 / 6) : draw<T>(which, 0.1, 0.14, i, j, k);
+    if (which == kB0 || which == kB1 || which == kB2 || which == kWrk1) {
+      return standard ? 0 : draw<T>(which, -0.05, 0.05, i, j, k);
+    }
+    return standard ? 1 : draw<T>(which, 0.5, 1, i, j, k);
+  }
+
+ private:
+  template <typename T>
+  [[nodiscard]] WARPMARK_HOST_DEVICE T draw(int array, double low, double high, int i, int j, int k) const {
+    const Random<T> random{static_cast<std::uint64_t>(array) + 1, static_cast<T>(low), static_cast<T>(high)};
+    return random((std::int64_t{i} * grid.nj + j) * grid.nk + k);
+  }
+};
+
+enum class Arrangement {
+  kSeparate,     ///< Twelve arrays: [12][i][j][k].
+  kPacked,       ///< The twelve side by side in each plane: [i][12][j][k].
+  kInterleaved,  ///< A point's coefficients in packs of 16 bytes: [3][i][j][k][4] in `float`.
+};
+
+/// Where a point lies, counted in elements. Rows are padded to 16 bytes, so that each can start with a wide load.
+struct Layout {
+  Grid grid;
+  int row = 0;
+  std::int64_t plane = 0;
+  std::int64_t coefficient_plane = 0;  ///< From one plane of a coefficient to its next.
+  std::int64_t coefficient_step = 0;   ///< From one coefficient of a point to its next, or from pack to pack.
+  int pack_size = 1;
+
+  template <typename T>
+  static Layout of(const Grid& grid, Arrangement arrangement = Arrangement::kSeparate) {
+    // Arrays a power of two apart would compete for the same cache sets. An odd number of 256-byte lines parts them.
+    constexpr std::int64_t kStagger = std::int64_t{17} * 256 / sizeof(T);
+    const int row = round_up<int>(grid.nk, 16 / sizeof(T));
+    const std::int64_t plane = std::int64_t{row} * grid.nj;
+    if (arrangement == Arrangement::kPacked) return {grid, row, plane, kCoefficients * plane, plane};
+    const int pack_size = arrangement == Arrangement::kInterleaved ? 16 / sizeof(T) : 1;
+    return {grid, row, plane, plane, plane * grid.ni * pack_size + kStagger, pack_size};
+  }
+
+  [[nodiscard]] WARPMARK_HOST_DEVICE std::int64_t at(int i, int j, int k) const { return i * plane + (j * row + k); }
+  /// Without interleaving, a point's other coefficients follow this one at `coefficient_step`.
+  [[nodiscard]] WARPMARK_HOST_DEVICE std::int64_t first_coefficient_at(int i, int j, int k) const {
+    return i * coefficient_plane + (j * row + k);
+  }
+  [[nodiscard]] WARPMARK_HOST_DEVICE std::int64_t coefficient_at(int which, int i, int j, int k) const {
+    return which / pack_size * coefficient_step + first_coefficient_at(i, j, k) * pack_size + which % pack_size;
+  }
+  [[nodiscard]] std::int64_t pressure_size() const { return at(grid.ni, 0, 0); }
+  [[nodiscard]] std::int64_t coefficients_size() const {
+    return coefficient_at(kCoefficients - 1, grid.ni - 1, grid.nj - 1, row - 1) + 1;
+  }
+};
+
+}  // namespace warpmark::himeno

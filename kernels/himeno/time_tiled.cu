@@ -1,0 +1,247 @@
+// Several sweeps in one pass over memory. Twelve of the fourteen words that a sweep moves are coefficients, so a
+// thread keeps its own in registers until every sweep of the pass has used them.
+//
+// A block owns a tile of (j, k) columns and marches along i. Each sweep trails the one before it by a plane:
+//
+//   step s:   load coefficients of plane s+1
+//             sweep 0 receives plane s   of the old pressure, and finishes its plane s-1
+//             sweep 1 receives plane s-1 from sweep 0,        and finishes its plane s-2
+//             ...                        the last sweep's plane goes to memory
+//
+// A sweep's result is wrong one column further in from the tile's edge than its input was. So tiles overlap, only
+// their middles are kept, and blocks never have to talk.
+#include <algorithm>
+#include <limits>
+
+#include <warpmark/launch.cuh>
+
+#include "kernels/himeno/passes.hpp"
+#include "kernels/support/block_sum.cuh"
+#include "kernels/support/pack.cuh"
+
+namespace warpmark::himeno {
+namespace {
+
+/// A warp spans the tile along k. Each thread has `Rows` neighbouring columns along j.
+template <typename Real, int Depth, int Rows, int Warps, int Ahead = 0>
+struct Tiling {
+  using T = Real;
+  static constexpr int kDepth = Depth;
+  static constexpr int kRows = Rows;
+  static constexpr int kAhead = Ahead;
+  static constexpr int kThreads = Warps * kWarpSize;
+  static constexpr int kWidth = kWarpSize;
+  static constexpr int kHeight = Warps * Rows;
+  static constexpr int kOverlap = Depth - 1;
+  static constexpr int kKeptWidth = kWidth - 2 * kOverlap;
+  static constexpr int kKeptHeight = kHeight - 2 * kOverlap;
+  static constexpr int kRimPoints = 2 * (kWidth + 2) + 2 * kHeight;
+  static constexpr int kRing = Depth + 2;  // Planes of coefficients: Depth + 1 in use, and one on its way.
+
+  static_assert(kRimPoints <= kThreads, "each point of the rim needs a thread to load it");
+};
+
+/// One point's coefficients, as they lie in the interleaved arrangement.
+template <typename T>
+struct PointCoefficients {
+  static constexpr int kPacks = kCoefficients / Pack<T>::kSize;
+  Pack<T> packs[kPacks];
+
+  __device__ T operator[](int which) const { return packs[which / Pack<T>::kSize][which % Pack<T>::kSize]; }
+};
+
+/// One column's stencil, regrouped by plane, so that each plane of the input is read from shared memory only once.
+template <typename T>
+struct RunningStencil {
+  T sum = 0;  // All terms of the last plane received, but those from the plane after it.
+  T centre = 0;
+  T slope_j = 0;
+  T slope_k = 0;
+
+  /// Takes the next plane, as `p(dj, dk)`. Returns the residual of the plane before it.
+  template <typename Plane>
+  __device__ T receive(const Plane& p, const PointCoefficients<T>& before, const PointCoefficients<T>& own) {
+    const T new_slope_j = p(1, 0) - p(-1, 0);
+    const T new_slope_k = p(0, 1) - p(0, -1);
+    const T whole = sum + before[kA0] * p(0, 0) + before[kB0] * new_slope_j + before[kB2] * new_slope_k;
+    const T r = (whole * before[kA3] - centre) * before[kBnd];
+
+    const T twist = (p(1, 1) - p(1, -1)) - (p(-1, 1) - p(-1, -1));
+    sum = own[kWrk1] + own[kA1] * p(1, 0) + own[kA2] * p(0, 1) + own[kC1] * p(-1, 0) + own[kC2] * p(0, -1) +
+          own[kB1] * twist + own[kC0] * centre - own[kB0] * slope_j - own[kB2] * slope_k;
+    centre = p(0, 0);
+    slope_j = new_slope_j;
+    slope_k = new_slope_k;
+    return r;
+  }
+};
+
+/// Point `n` of the rim: the frame, one point wide, that sweep 0 reads around the tile.
+template <typename Tile>
+__device__ int2 rim_point(int n) {
+  constexpr int kFrameWidth = Tile::kWidth + 2;
+  if (n < 2 * kFrameWidth) return {n % kFrameWidth, n < kFrameWidth ? 0 : Tile::kHeight + 1};
+  n -= 2 * kFrameWidth;
+  return {n % 2 == 0 ? 0 : kFrameWidth - 1, 1 + n / 2};
+}
+
+template <typename Tile, typename T = typename Tile::T>
+__global__ void __launch_bounds__(Tile::kThreads, 1) march(Fields<T> fields, int planes_per_block, double* gosa) {
+  constexpr int kDepth = Tile::kDepth;
+  constexpr int kRows = Tile::kRows;
+  const Layout& layout = fields.layout;
+  const Grid& grid = layout.grid;
+
+  // The input plane of each sweep. The later sweeps' rims stay 0: what depends on them is not kept.
+  __shared__ T planes[kDepth][Tile::kHeight + 2][Tile::kWidth + 2];
+  for (int n = threadIdx.x; n < sizeof(planes) / sizeof(T); n += Tile::kThreads) (&planes[0][0][0])[n] = 0;
+  __syncthreads();
+
+  // Where this thread is. Points outside the grid read the boundary's values, so bnd = 0 holds them still.
+  const int x = threadIdx.x % kWarpSize;
+  const int y = threadIdx.x / kWarpSize * kRows;
+  const int tile_k = 1 + blockIdx.x * Tile::kKeptWidth - Tile::kOverlap;
+  const int tile_j = 1 + blockIdx.y * Tile::kKeptHeight - Tile::kOverlap;
+  const int first_plane = 1 + blockIdx.z * planes_per_block;
+  const int end_plane = min(first_plane + planes_per_block, grid.ni - 1);
+  const auto column_at = [&](int tile_y, int tile_x) {
+    return min(max(tile_j + tile_y, 0), grid.nj - 1) * layout.row + min(max(tile_k + tile_x, 0), grid.nk - 1);
+  };
+  int column[kRows];
+  bool kept[kRows];
+#pragma unroll
+  for (int row = 0; row < kRows; ++row) {
+    column[row] = column_at(y + row, x);
+    kept[row] = grid.is_interior(1, tile_j + y + row, tile_k + x) && x >= Tile::kOverlap &&
+                x < Tile::kWidth - Tile::kOverlap && y + row >= Tile::kOverlap &&
+                y + row < Tile::kHeight - Tile::kOverlap;
+  }
+  const bool loads_rim = threadIdx.x < Tile::kRimPoints;
+  const int2 rim = rim_point<Tile>(loads_rim ? threadIdx.x : 0);
+  const int rim_column = column_at(rim.y - 1, rim.x - 1);
+
+  PointCoefficients<T> ring[Tile::kRing][kRows] = {};
+  T arriving[kRows];
+  T arriving_rim = 0;
+  // Plain loads on purpose: the compiler would move read-only ones down past the barriers, to their first use.
+  const auto load_plane = [&](int plane, PointCoefficients<T>(&into)[kRows]) {
+    const std::int64_t origin = std::int64_t{min(max(plane, 0), grid.ni - 1)} * static_cast<int>(layout.plane);
+    if (loads_rim) arriving_rim = fields.pressure[origin + rim_column];
+#pragma unroll
+    for (int row = 0; row < kRows; ++row) {
+      arriving[row] = fields.pressure[origin + column[row]];
+#pragma unroll
+      for (int n = 0; n < PointCoefficients<T>::kPacks; ++n) {
+        const auto* const packs = reinterpret_cast<const Pack<T>*>(fields.coefficients + n * layout.coefficient_step);
+        into[row].packs[n] = packs[origin + column[row]];
+        if (Tile::kAhead > 0 && plane + Tile::kAhead < grid.ni && plane >= 0)
+          asm volatile("prefetch.global.L2 [%0];" ::"l"(packs + origin + column[row] + Tile::kAhead * layout.plane));
+      }
+    }
+  };
+
+  RunningStencil<T> stencils[kDepth][kRows];
+  T squares[kDepth] = {};
+  int step = first_plane - kDepth;
+  load_plane(step, ring[0]);
+  while (step < end_plane + kDepth) {
+    // Unrolled by the ring's length, every index into it is a constant, and no register is ever moved.
+#pragma unroll
+    for (int slot = 0; slot < Tile::kRing; ++slot, ++step) {
+      T value[kRows];
+#pragma unroll
+      for (int row = 0; row < kRows; ++row) value[row] = arriving[row];
+      if (loads_rim) planes[0][rim.y][rim.x] = arriving_rim;
+      load_plane(step + 1, ring[(slot + 1) % Tile::kRing]);
+
+#pragma unroll
+      for (int sweep = 0; sweep < kDepth; ++sweep) {
+        T received[kRows];
+#pragma unroll
+        for (int row = 0; row < kRows; ++row) planes[sweep][1 + y + row][1 + x] = received[row] = value[row];
+        __syncthreads();
+
+        const int finished = step - sweep - 1;
+        const bool own_plane = finished >= first_plane && finished < end_plane;
+#pragma unroll
+        for (int row = 0; row < kRows; ++row) {
+          const auto p = [&](int dj, int dk) {
+            const bool in_register = dk == 0 && row + dj >= 0 && row + dj < kRows;
+            return in_register ? received[row + dj] : planes[sweep][1 + y + row + dj][1 + x + dk];
+          };
+          const T old = stencils[sweep][row].centre;
+          const T r = stencils[sweep][row].receive(p, ring[(slot - sweep - 1 + Tile::kRing) % Tile::kRing][row],
+                                                   ring[(slot - sweep + Tile::kRing) % Tile::kRing][row]);
+          value[row] = old + kOmega<T> * r;
+          if (own_plane && kept[row]) {
+            squares[sweep] += r * r;
+            if (sweep == kDepth - 1)
+              fields.out[std::int64_t{finished} * static_cast<int>(layout.plane) + column[row]] = value[row];
+          }
+        }
+      }
+      // With two sweeps or more, each one's barrier keeps the other's plane from being overwritten too early.
+      if constexpr (kDepth == 1) __syncthreads();
+    }
+  }
+
+#pragma unroll
+  for (int sweep = 0; sweep < kDepth; ++sweep) {
+    const double of_block = block_sum(static_cast<double>(squares[sweep]));
+    if (threadIdx.x == 0) atomicAdd(gosa + sweep, of_block);
+    __syncthreads();
+  }
+}
+
+/// Cutting the grid along i makes more blocks, which can fill the last wave, but each cut repeats 2 × depth steps.
+int best_planes_per_block(int planes, std::int64_t tiles, std::int64_t blocks_at_once, int depth) {
+  constexpr int kMostCuts = 64;
+  int best = planes;
+  std::int64_t fewest_steps = std::numeric_limits<std::int64_t>::max();
+  for (int cuts = 1; cuts <= std::min(planes, kMostCuts); ++cuts) {
+    const int length = ceil_div(planes, cuts);
+    const std::int64_t steps = ceil_div(tiles * ceil_div(planes, length), blocks_at_once) * (length + 2 * depth);
+    if (steps < fewest_steps) {
+      fewest_steps = steps;
+      best = length;
+    }
+  }
+  return best;
+}
+
+template <typename Tile>
+void launch_march(const Fields<typename Tile::T>& fields, double* gosa, cudaStream_t stream) {
+  const Grid grid = fields.layout.grid;
+  dim3 blocks(ceil_div(grid.nk - 2, Tile::kKeptWidth), ceil_div(grid.nj - 2, Tile::kKeptHeight));
+  const int planes = best_planes_per_block(grid.ni - 2, std::int64_t{blocks.x} * blocks.y,
+                                           one_wave(march<Tile>, Tile::kThreads).grid.x, Tile::kDepth);
+  blocks.z = ceil_div(grid.ni - 2, planes);
+  launch(march<Tile>, {blocks, Tile::kThreads}, stream, fields, planes, gosa);
+}
+
+template <typename T>
+using BestTiling = std::conditional_t<sizeof(T) == sizeof(float), Tiling<float, 4, 1, 16>, Tiling<double, 3, 1, 12>>;
+
+}  // namespace
+
+template <typename T>
+int time_tiled_pass(const Fields<T>& fields, int sweeps_left, double* gosa, cudaStream_t stream) {
+  if (sweeps_left < BestTiling<T>::kDepth) {
+    launch_march<Tiling<T, 1, 1, 8>>(fields, gosa, stream);
+    return 1;
+  }
+  launch_march<BestTiling<T>>(fields, gosa, stream);
+  return BestTiling<T>::kDepth;
+}
+
+template <typename T>
+int time_tiled_depth() {
+  return BestTiling<T>::kDepth;
+}
+
+template int time_tiled_pass(const Fields<float>&, int, double*, cudaStream_t);
+template int time_tiled_pass(const Fields<double>&, int, double*, cudaStream_t);
+template int time_tiled_depth<float>();
+template int time_tiled_depth<double>();
+
+}  // namespace warpmark::himeno

@@ -1,0 +1,83 @@
+#include "kernels/support/blas.hpp"
+
+#include <cublas_v2.h>
+
+#include <cstdint>
+#include <type_traits>
+
+#include <warpmark/handles.hpp>
+#include <warpmark/text.hpp>
+
+namespace warpmark::blas {
+namespace {
+
+void check(cublasStatus_t status) {
+  if (status == CUBLAS_STATUS_SUCCESS) return;
+  if (status == CUBLAS_STATUS_ALLOC_FAILED) throw CannotRun("not enough device memory for cuBLAS");
+  throw CudaError(concat("cuBLAS: ", cublasGetStatusString(status)));
+}
+
+/// One handle serves the process, because making one takes longer than most rows do.
+cublasHandle_t handle_on(cudaStream_t stream) {
+  static const auto handle = [] {
+    Owned<cublasHandle_t, cublasDestroy> created;
+    check(cublasCreate(created.put()));
+    return created;
+  }();
+  check(cublasSetStream(handle, stream));
+  return handle;
+}
+
+template <typename T, typename ForFloat, typename ForDouble>
+auto pick(ForFloat for_float, ForDouble for_double) {
+  if constexpr (std::is_same_v<T, float>) {
+    return for_float;
+  } else {
+    return for_double;
+  }
+}
+
+}  // namespace
+
+template <typename T>
+T nrm2(DeviceSpan<const T> x, cudaStream_t stream) {
+  T norm = 0;
+  check(
+      pick<T>(cublasSnrm2_64, cublasDnrm2_64)(handle_on(stream), static_cast<std::int64_t>(x.size), x.data, 1, &norm));
+  return norm;
+}
+
+template <typename T>
+void axpy(T alpha, DeviceSpan<const T> x, DeviceSpan<T> y, cudaStream_t stream) {
+  const auto count = static_cast<std::int64_t>(x.size);
+  check(pick<T>(cublasSaxpy_64, cublasDaxpy_64)(handle_on(stream), count, &alpha, x.data, 1, y.data, 1));
+}
+
+// cuBLAS is column-major, so it sees each of our matrices as its transpose.
+
+template <typename T>
+void transpose(const T* in, T* out, int rows, int columns, cudaStream_t stream) {
+  const T one = 1;
+  const T zero = 0;
+  check(pick<T>(cublasSgeam, cublasDgeam)(handle_on(stream), CUBLAS_OP_T, CUBLAS_OP_N, rows, columns, &one, in, columns,
+                                          &zero, out, rows, out, rows));
+}
+
+template <typename T>
+void gemm(const T* a, const T* b, T* c, int n, cudaStream_t stream) {
+  const T one = 1;
+  const T zero = 0;
+  check(pick<T>(cublasSgemm, cublasDgemm)(handle_on(stream), CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, b, n, a, n, &zero,
+                                          c, n));
+}
+
+template float nrm2(DeviceSpan<const float>, cudaStream_t);
+template double nrm2(DeviceSpan<const double>, cudaStream_t);
+template void axpy(float, DeviceSpan<const float>, DeviceSpan<float>, cudaStream_t);
+template void axpy(double, DeviceSpan<const double>, DeviceSpan<double>, cudaStream_t);
+template void transpose(const float*, float*, int, int, cudaStream_t);
+template void transpose(const double*, double*, int, int, cudaStream_t);
+template void gemm(const float*, const float*, float*, int, cudaStream_t);
+template void gemm(const double*, const double*, double*, int, cudaStream_t);
+
+}  // namespace warpmark::blas

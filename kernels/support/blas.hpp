@@ -1,0 +1,26 @@
+// The cuBLAS calls that serve as baselines, typed and checked. Matrices are row-major.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <warpmark/span.hpp>
+
+namespace warpmark::blas {
+
+/// The Euclidean norm. The host waits for it.
+template <typename T>
+T nrm2(DeviceSpan<const T> x, cudaStream_t stream);
+
+/// y += alpha x
+template <typename T>
+void axpy(T alpha, DeviceSpan<const T> x, DeviceSpan<T> y, cudaStream_t stream);
+
+/// `out` (columns × rows) becomes the transpose of `in` (rows × columns).
+template <typename T>
+void transpose(const T* in, T* out, int rows, int columns, cudaStream_t stream);
+
+/// c = a b for square matrices of side `n`, in the full precision of `T`: no TF32.
+template <typename T>
+void gemm(const T* a, const T* b, T* c, int n, cudaStream_t stream);
+
+}  // namespace warpmark::blas

@@ -1,0 +1,73 @@
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <iomanip>
+#include <limits>
+#include <string>
+
+#include <warpmark/buffer.hpp>
+#include <warpmark/device.hpp>
+#include <warpmark/text.hpp>
+
+namespace warpmark {
+namespace {
+
+constexpr int kPoison = 0xFF;
+constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+
+void require(double bytes, double available, const char* kind) {
+  if (bytes <= available) return;
+  throw CannotRun(concat("needs ", std::fixed, std::setprecision(1), bytes / kGiB, " GiB of ", kind, " memory, and ",
+                         available / kGiB, " GiB can be had"));
+}
+
+/// The number after `key` in a file of key-value lines, or the file's first word if `key` is empty.
+double number_in(const char* path, const std::string& key, double otherwise) {
+  std::ifstream file(path);
+  for (std::string word; !key.empty() && file >> word && word != key;) {
+  }
+  double number = 0;
+  return file >> number ? number : otherwise;
+}
+
+double available_host_bytes() {
+  const double on_machine = number_in("/proc/meminfo", "MemAvailable:", kUnlimited) * kKiB;
+  const double in_container =
+      number_in("/sys/fs/cgroup/memory.max", "", kUnlimited) - number_in("/sys/fs/cgroup/memory.stat", "anon", 0);
+  return std::min(on_machine, in_container);
+}
+
+}  // namespace
+
+void require_device_memory(double bytes, Memory memory) {
+  const auto free_bytes = static_cast<double>(free_device_bytes());
+  if (memory == Memory::kManaged) {
+    require(bytes, free_bytes / 4, "managed");
+  } else {
+    require(bytes, free_bytes, "device");
+  }
+}
+
+void require_host_memory(double bytes) { require(bytes, available_host_bytes(), "host"); }
+
+Owned<void*, cudaFree> detail::allocate_device(std::size_t count, std::size_t element_bytes, Memory memory) {
+  require_device_memory(static_cast<double>(count) * static_cast<double>(element_bytes), memory);
+  const std::size_t bytes = count * element_bytes;
+  Owned<void*, cudaFree> owner;
+  if (bytes == 0) return owner;
+  cuda_check(memory == Memory::kManaged ? cudaMallocManaged(owner.put(), bytes, cudaMemAttachGlobal)
+                                        : cudaMalloc(owner.put(), bytes));
+  cuda_check(cudaMemset(owner, kPoison, bytes));
+  return owner;
+}
+
+Owned<void*, cudaFreeHost> detail::allocate_pinned(std::size_t bytes, unsigned flags) {
+  require_host_memory(static_cast<double>(bytes));
+  Owned<void*, cudaFreeHost> owner;
+  if (bytes == 0) return owner;
+  cuda_check(cudaHostAlloc(owner.put(), bytes, flags));
+  std::memset(owner, kPoison, bytes);
+  return owner;
+}
+
+}  // namespace warpmark

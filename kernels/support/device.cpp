@@ -1,0 +1,42 @@
+#include <warpmark/device.hpp>
+#include <warpmark/error.hpp>
+
+namespace warpmark {
+
+int current_device() {
+  int device = 0;
+  cuda_check(cudaGetDevice(&device));
+  return device;
+}
+
+int device_attribute(cudaDeviceAttr attribute, int device) {
+  int value = 0;
+  cuda_check(cudaDeviceGetAttribute(&value, attribute, device));
+  return value;
+}
+
+int multiprocessors() { return device_attribute(cudaDevAttrMultiProcessorCount); }
+
+std::size_t free_device_bytes() {
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  cuda_check(cudaMemGetInfo(&free_bytes, &total_bytes));
+  return free_bytes;
+}
+
+std::size_t resident_threads() {
+  return static_cast<std::size_t>(multiprocessors()) * device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
+}
+
+int resident_blocks(const void* kernel, int threads, std::size_t shared_bytes) {
+  int blocks = 0;
+  cuda_check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes));
+  return blocks;
+}
+
+double nominal_dram_bytes_per_second(int device) {
+  const double transfers_per_second = 2 * 1e3 * device_attribute(cudaDevAttrMemoryClockRate, device);  // From kHz.
+  return transfers_per_second * device_attribute(cudaDevAttrGlobalMemoryBusWidth, device) / 8;
+}
+
+}  // namespace warpmark

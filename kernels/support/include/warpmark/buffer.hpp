@@ -1,0 +1,80 @@
+// Owning buffers. New memory is filled with 0xFF, which reads as NaN or -1, so that an element that nothing wrote
+// fails its check.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <vector>
+
+#include <warpmark/error.hpp>
+#include <warpmark/handles.hpp>
+#include <warpmark/span.hpp>
+
+namespace warpmark {
+
+enum class Memory { kDevice, kManaged };
+
+namespace detail {
+Owned<void*, cudaFree> allocate_device(std::size_t count, std::size_t element_bytes, Memory memory);
+Owned<void*, cudaFreeHost> allocate_pinned(std::size_t bytes, unsigned flags);
+}  // namespace detail
+
+/// Throws `CannotRun` unless `bytes` fit. Managed memory may take a quarter of what is free: more can hang a shared
+/// card.
+void require_device_memory(double bytes, Memory memory = Memory::kDevice);
+
+/// Throws `CannotRun` unless `bytes` fit. Linux would grant the request, and kill the process when it is used.
+void require_host_memory(double bytes);
+
+template <typename T>
+class DeviceBuffer {
+ public:
+  explicit DeviceBuffer(std::size_t count, Memory memory = Memory::kDevice)
+      : memory_(detail::allocate_device(count, sizeof(T), memory)), size_(count) {}
+
+  explicit DeviceBuffer(const std::vector<T>& values) : DeviceBuffer(values.size()) {
+    cuda_check(cudaMemcpy(memory_, values.data(), size_bytes(), cudaMemcpyHostToDevice));
+  }
+
+  [[nodiscard]] T* data() { return static_cast<T*>(static_cast<void*>(memory_)); }
+  [[nodiscard]] const T* data() const { return static_cast<const T*>(static_cast<void*>(memory_)); }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t size_bytes() const { return size_ * sizeof(T); }
+  [[nodiscard]] DeviceSpan<T> view() { return {data(), size_}; }
+  [[nodiscard]] DeviceSpan<const T> view() const { return {data(), size_}; }
+  [[nodiscard]] DeviceSpan<const T> const_view() const { return view(); }
+
+  void zero(cudaStream_t stream) { cuda_check(cudaMemsetAsync(memory_, 0, size_bytes(), stream)); }
+
+  /// Waits for the work that is queued.
+  [[nodiscard]] std::vector<T> to_host() const {
+    std::vector<T> values(size_);
+    cuda_check(cudaMemcpy(values.data(), memory_, size_bytes(), cudaMemcpyDefault));
+    return values;
+  }
+
+ private:
+  Owned<void*, cudaFree> memory_;
+  std::size_t size_;
+};
+
+/// Page-locked host memory. The card can address it too, through `view()`.
+template <typename T>
+class PinnedBuffer {
+ public:
+  explicit PinnedBuffer(std::size_t count, unsigned flags = cudaHostAllocDefault)
+      : memory_(detail::allocate_pinned(count * sizeof(T), flags)), size_(count) {}
+
+  [[nodiscard]] T* data() const { return static_cast<T*>(static_cast<void*>(memory_)); }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t size_bytes() const { return size_ * sizeof(T); }
+  [[nodiscard]] DeviceSpan<T> view() const { return {data(), size_}; }
+  T& operator[](std::size_t index) const { return data()[index]; }
+
+ private:
+  Owned<void*, cudaFreeHost> memory_;
+  std::size_t size_;
+};
+
+}  // namespace warpmark

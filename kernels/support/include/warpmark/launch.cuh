@@ -1,0 +1,46 @@
+// Starting kernels, and finding a thread's place in its grid.
+#pragma once
+
+#include <cstddef>
+
+#include <warpmark/device.hpp>
+#include <warpmark/error.hpp>
+#include <warpmark/kernel_log.hpp>
+#include <warpmark/span.hpp>
+#include <warpmark/units.hpp>
+
+namespace warpmark {
+
+/// A block size that reaches full occupancy on every supported card.
+inline constexpr int kBlockThreads = 256;
+
+/// `kernel<<<…>>>(arguments…)`, checked, and known to the harness for the `registers` and `occupancy_pct` counters.
+template <typename... Parameters, typename... Arguments>
+void launch(void (*kernel)(Parameters...), const LaunchShape& shape, cudaStream_t stream,
+            const Arguments&... arguments) {
+  constexpr std::size_t kSharedWithoutAsking = 48 * kKiB;
+  if (shape.shared_bytes > kSharedWithoutAsking) {
+    cuda_check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                    static_cast<int>(shape.shared_bytes)));
+  }
+  kernel<<<shape.grid, shape.block, shape.shared_bytes, stream>>>(arguments...);
+  cuda_check(cudaGetLastError());
+  KernelLog::note(reinterpret_cast<const void*>(kernel), shape);
+}
+
+/// Enough blocks to give each of `count` items a thread.
+inline LaunchShape one_thread_each(std::size_t count, int block_threads = kBlockThreads) {
+  return {dim3(static_cast<unsigned>(ceil_div<std::size_t>(count, block_threads))), dim3(block_threads)};
+}
+
+/// As many blocks of this kernel as the card holds at once.
+template <typename... Parameters>
+LaunchShape one_wave(void (*kernel)(Parameters...), int block_threads = kBlockThreads) {
+  const int blocks = multiprocessors() * resident_blocks(reinterpret_cast<const void*>(kernel), block_threads);
+  return {dim3(blocks), dim3(block_threads)};
+}
+
+__device__ inline std::size_t thread_index() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
+__device__ inline std::size_t thread_count() { return std::size_t{gridDim.x} * blockDim.x; }
+
+}  // namespace warpmark

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+
+/// Marks a function that kernels and their host references share.
+#ifdef __CUDACC__
+#define WARPMARK_HOST_DEVICE __host__ __device__ __forceinline__
+#else
+#define WARPMARK_HOST_DEVICE inline __attribute__((always_inline))
+#endif
+
+namespace warpmark {
+
+inline constexpr std::size_t kKiB = 1024;
+inline constexpr std::size_t kMiB = 1024 * kKiB;
+inline constexpr std::size_t kGiB = 1024 * kMiB;
+
+inline constexpr int kWarpSize = 32;
+inline constexpr unsigned kAllLanes = 0xFFFFFFFFU;
+
+template <typename T>
+WARPMARK_HOST_DEVICE constexpr T ceil_div(T dividend, T divisor) {
+  return (dividend + divisor - 1) / divisor;
+}
+
+template <typename T>
+WARPMARK_HOST_DEVICE constexpr T round_up(T value, T multiple) {
+  return ceil_div(value, multiple) * multiple;
+}
+
+}  // namespace warpmark

@@ -1,0 +1,44 @@
+#include <algorithm>
+#include <exception>
+#include <vector>
+
+#include <warpmark/verify.hpp>
+
+namespace warpmark::detail {
+namespace {
+
+Verdict nothing_to_check() { return Verdict::wrong("the output is empty, so nothing was checked"); }
+
+}  // namespace
+
+Verdict check_in_parallel(std::size_t count, const RangeCheck& check) {
+  if (count == 0) return nothing_to_check();
+  constexpr std::size_t kPieces = 256;  // Enough to even out references whose cost varies with the index.
+  const std::size_t piece_size = ceil_div(count, kPieces);
+  std::vector<Verdict> verdicts(ceil_div(count, piece_size), Verdict::right());
+#pragma omp parallel for schedule(dynamic)
+  for (std::size_t piece = 0; piece < verdicts.size(); ++piece) {
+    try {
+      verdicts[piece] = check(piece * piece_size, std::min(count, (piece + 1) * piece_size));
+    } catch (const std::exception& error) {  // One that left the parallel region would end the process.
+      verdicts[piece] = Verdict::wrong(concat("the reference failed: ", error.what()));
+    }
+  }
+  const auto fault = std::find_if(verdicts.begin(), verdicts.end(), [](const Verdict& verdict) { return !verdict; });
+  return fault == verdicts.end() ? Verdict::right() : *fault;
+}
+
+Verdict check_in_chunks(const void* device, std::size_t count, std::size_t element_bytes, const ChunkCheck& check) {
+  if (count == 0) return nothing_to_check();
+  static const PinnedBuffer<char> staging(32 * kMiB);  // Kept, because pinning costs more than most checks.
+  const std::size_t chunk_size = staging.size() / element_bytes;
+  for (std::size_t first = 0; first < count; first += chunk_size) {
+    const std::size_t size = std::min(chunk_size, count - first);
+    cuda_check(cudaMemcpy(staging.data(), static_cast<const char*>(device) + first * element_bytes,
+                          size * element_bytes, cudaMemcpyDefault));
+    if (Verdict verdict = check(staging.data(), first, size); !verdict) return verdict;
+  }
+  return Verdict::right();
+}
+
+}  // namespace warpmark::detail

@@ -1,0 +1,30 @@
+include(GoogleTest)
+
+add_library(test_helpers STATIC helpers/bench_run.cpp helpers/process.cpp)
+target_link_libraries(test_helpers PUBLIC GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json warpmark_options)
+
+# warpmark_test(name SOURCES … LINK … NEEDS programs…)
+function(warpmark_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;NEEDS;PROPERTIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE test_helpers ${arg_LINK})
+  if(arg_NEEDS)
+    add_dependencies(${name} ${arg_NEEDS})
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 ${arg_PROPERTIES})
+endfunction()
+
+if(WARPMARK_BENCH)
+  add_executable(faulty_bench bench/faulty_bench.cu)
+  target_link_libraries(faulty_bench PRIVATE warpmark::main warpmark_options)
+
+  warpmark_test(kernels_test
+    SOURCES kernels/himeno_test.cpp kernels/support_test.cpp
+    LINK warpmark_kernels
+    PROPERTIES RESOURCE_LOCK gpu)
+  warpmark_test(bench_test
+    SOURCES bench/command_line_test.cpp bench/declarations_test.cpp bench/harness_test.cpp bench/parts_test.cpp
+    LINK warpmark_families benchmark::benchmark
+    NEEDS bench faulty_bench
+    PROPERTIES RESOURCE_LOCK gpu)
+endif()

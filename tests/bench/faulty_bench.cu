@@ -1,0 +1,90 @@
+// A suite of rows that misbehave, for the harness's tests. nvcc compiles it, as it will a user's fixtures.
+#include <csignal>
+#include <stdexcept>
+#include <thread>
+
+#include <warpmark/launch.cuh>
+#include <warpmark/warpmark.hpp>
+
+namespace warpmark {
+namespace {
+
+enum class Fault { kNone, kOffByOne, kSkipsLast, kBadAddress, kWaits, kClaimsTooMuch, kTooLarge };
+
+__global__ void double_each(DeviceSpan<const float> in, float* out, Fault fault) {
+  const std::size_t i = thread_index();
+  if (i >= in.size || (fault == Fault::kSkipsLast && i == in.size - 1)) return;
+  out[i] = 2 * in[i] + (fault == Fault::kOffByOne && i == 777 ? 1 : 0);
+}
+
+void on_gpu(Row& row, Fault fault) {
+  const RandomBuffer<float> in(fault == Fault::kTooLarge ? std::size_t{1} << 50U : 4096, {});
+  DeviceBuffer<float> out(in.size());
+  float* const target = fault == Fault::kBadAddress ? nullptr : out.data();
+  row.measure({.work = Work::moving(fault == Fault::kClaimsTooMuch ? 1024 * kGiB : 2 * in.size_bytes()),
+               .bound = Bound::kDramCopy,
+               .run =
+                   [&](cudaStream_t stream) {
+                     launch(double_each, one_thread_each(in.size()), stream, in.view(), target, fault);
+                     if (fault == Fault::kWaits) cuda_check(cudaStreamSynchronize(stream));
+                   },
+               .check = [&] { return matches(out, [&](std::size_t i) { return 2 * in[i]; }); }});
+}
+
+Job napping(double answer = 42) {
+  return {.work = {.bytes = 1000, .flops = 10},
+          .run = [](cudaStream_t) { std::this_thread::sleep_for(std::chrono::milliseconds(5)); },
+          .check = [answer] { return close_to("the answer", answer, 42); }};
+}
+
+void counts_its_checks(Row& row) {
+  static int checks = 0;
+  Job job = napping();
+  job.note = "=1+1, \"quoted\"\n\xff";
+  job.check = [] { return close_to("the number of checks", ++checks, 1); };
+  row.measure(job);
+  row.counter("always_zero", 0);
+}
+
+/// Throws when it is entered for the `Entry`th time.
+template <int Entry>
+void fails_once(Row& row) {
+  static int entries = 0;
+  if (++entries == Entry) throw std::runtime_error("a passing fault");
+  row.measure(napping());
+}
+
+void add_cpu_rows(Rows& rows) {
+  rows.add_cpu("Right", [](Row& row) { row.measure(napping()); });
+  rows.add_cpu("Wrong", [](Row& row) { row.measure(napping(41)); });
+  rows.add_cpu("NotFinite", [](Row& row) { row.measure(napping(std::nan(""))); });
+  rows.add_cpu("Unchecked", [](Row& row) { row.measure({.run = napping().run}); });
+  rows.add_cpu("Idle", [](Row&) {});
+  rows.add_cpu("Skips", [](Row&) { throw CannotRun("needs two moons"); });
+  rows.add_cpu("Odd", counts_its_checks);
+  rows.add_cpu("FailsFirst", fails_once<1>);
+  rows.add_cpu("FailsThird", fails_once<3>);
+  rows.add_cpu("Interrupted", [](Row& row) {
+    std::raise(SIGINT);
+    row.measure(napping());
+  });
+  rows.add_cpu("Last", [](Row& row) { row.measure(napping()); });
+}
+
+const Family kCpu({.name = "Cpu", .claims = {{.taught = "Naps <take> time.", .row = "Cpu/Right", .low = 1}}},
+                  add_cpu_rows);
+
+const Family kGpu({.name = "Gpu"}, [](Rows& rows) {
+  rows.add<float>("Double", on_gpu,
+                  Choice<Fault>("fault", {{"none", Fault::kNone},
+                                          {"off_by_one", Fault::kOffByOne},
+                                          {"skips_last", Fault::kSkipsLast},
+                                          {"waits", Fault::kWaits},
+                                          {"claims_too_much", Fault::kClaimsTooMuch},
+                                          {"too_large", Fault::kTooLarge},
+                                          {"bad_address", Fault::kBadAddress},
+                                          {"none_again", Fault::kNone}}));
+});
+
+}  // namespace
+}  // namespace warpmark

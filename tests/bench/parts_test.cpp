@@ -1,0 +1,83 @@
+// The harness's parts that need no GPU.
+#include <gmock/gmock.h>
+
+#include "bench/harness/gpu.hpp"
+#include "bench/harness/hardware_counters.hpp"
+#include "bench/harness/measurement.hpp"
+#include "bench/harness/monitor.hpp"
+#include "bench/harness/terminal.hpp"
+
+namespace warpmark {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Samples, OutliersDoNotMoveTheFigure) {
+  const Summary summary = summarize({10, 1000, 9, 11, 0.1, 10, 10});
+  EXPECT_DOUBLE_EQ(summary.seconds, 10);
+  EXPECT_DOUBLE_EQ(summarize({1, 99, 100, 101, 500}).noise_pct, 2);
+  EXPECT_DOUBLE_EQ(summarize({1, 2, 900}).seconds, 2);
+  EXPECT_DOUBLE_EQ(summarize({7}).seconds, 7);
+}
+
+TEST(Samples, TheCountBoundsTheWallTime) {
+  EXPECT_EQ(samples_for(0), 1000);
+  EXPECT_EQ(samples_for(1e-3), 50);
+  EXPECT_EQ(samples_for(0.1), 7);
+  EXPECT_EQ(samples_for(5), 3);
+}
+
+TEST(NoGpu, EachCauseHasItsOwnSentence) {
+  EXPECT_EQ(explain_no_gpu(cudaErrorInsufficientDriver, 0, 13000), "no NVIDIA driver is installed");
+  EXPECT_THAT(explain_no_gpu(cudaErrorInsufficientDriver, 12040, 13000),
+              HasSubstr("supports CUDA 12.4 and this program was built with 13.0"));
+  Gpu gpu;
+  gpu.properties.major = 7;
+  gpu.properties.minor = 5;
+  EXPECT_THAT(explain_no_code(gpu), HasSubstr("-DCMAKE_CUDA_ARCHITECTURES=75"));
+}
+
+TEST(Names, AxesMultiplyAndReachTheFixture) {
+  Rows rows("Family", {});
+  std::vector<std::size_t> seen;
+  rows.add<float>(
+      "Variant", [&](Row&, int a, std::size_t b) { seen.push_back(a + b); }, Axis("a", {1, 2}),
+      byte_sizes("b", {100, 4 * kKiB, 1536 * kMiB}));
+  ASSERT_EQ(rows.specs().size(), 6);
+  EXPECT_EQ(rows.specs()[0].name, "Family<float>/Variant/a:1/b:100B");
+  EXPECT_EQ(rows.specs()[5].name, "Family<float>/Variant/a:2/b:1536MiB");
+  struct : Row {
+    double measure(const Job& /*job*/) override { return 0; }
+    void counter(const std::string& /*name*/, double /*value*/) override {}
+  } row;
+  rows.specs()[4].fixture(row);
+  EXPECT_THAT(seen, testing::ElementsAre(4098));
+}
+
+TEST(DramWarning, IsOnlyForRowsThatMustFetchTheirBytes) {
+  EXPECT_THAT(dram_warning({.bound = Bound::kDramRead}, 4e12, 3e12), HasSubstr("3000 GB/s"));
+  EXPECT_EQ(dram_warning({.bound = Bound::kDramRead}, 2e12, 3e12), "");
+  EXPECT_EQ(dram_warning({.bound = Bound::kDramRead, .reuses_on_chip = true}, 4e12, 3e12), "");
+}
+
+TEST(HardwareCounters, RatiosNeedRequestsAndTotalsArePerOperation) {
+  const auto counters = hardware_counters({{"l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum", 80},
+                                           {"l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum", 10},
+                                           {"l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", 0},
+                                           {"l1tex__t_requests_pipe_lsu_mem_global_op_st.sum", 0},
+                                           {"lts__t_sector_hit_rate.pct", 50}},
+                                          2);
+  const std::map<std::string, double> expected{{"sectors_per_request", 8}, {"load_requests", 5}, {"l2_hit_pct", 50}};
+  EXPECT_EQ(counters, expected);
+}
+
+TEST(Monitor, AnIdleCardIsNotThrottled) {
+  EXPECT_EQ(throttle_cause(0x1), "");
+  EXPECT_EQ(throttle_cause(0x4), "its power limit");
+  EXPECT_EQ(throttle_cause(0x48), "its temperature");
+}
+
+TEST(Progress, EstimatesTheTimeLeft) { EXPECT_EQ(progress_text(10, 40, 22, "Row"), "[10/40, about 1:06 left] Row"); }
+
+}  // namespace
+}  // namespace warpmark

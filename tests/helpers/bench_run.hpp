@@ -1,0 +1,26 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <string>
+
+#include "tests/helpers/process.hpp"
+
+namespace warpmark::test {
+
+inline const Words kNoGpu{"CUDA_VISIBLE_DEVICES="};
+
+/// One run of a benchmark program, with its JSON file read by a strict parser.
+struct BenchRun : Finished {
+  nlohmann::json json;
+
+  /// The first row of this name, given without `/manual_time`. Throws if there is none.
+  [[nodiscard]] const nlohmann::json& row(const std::string& name) const;
+  /// Throws if the row lacks the field.
+  [[nodiscard]] double value(const std::string& name, const std::string& field) const { return row(name).at(field); }
+  [[nodiscard]] const nlohmann::json& rows() const { return json.at("benchmarks"); }
+};
+
+BenchRun run_bench(const std::string& name, const Words& flags, const Words& environment = {});
+
+}  // namespace warpmark::test

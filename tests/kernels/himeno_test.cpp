@@ -1,0 +1,99 @@
+#include <gmock/gmock.h>
+
+#include <functional>
+
+#include "kernels/himeno/checks.hpp"
+#include "tests/helpers/gpu_test.hpp"
+
+namespace warpmark::himeno {
+namespace {
+
+template <typename T>
+using Maker = std::function<SolverPtr<T>(const Problem&)>;
+
+template <typename T>
+void expect_reference_field(const Maker<T>& make) {
+  for (const Grid grid : {Grid{3, 3, 3}, Grid{5, 7, 9}, Grid{33, 17, 130}, Grid{4, 70, 5}, Grid{70, 45, 64}}) {
+    for (const int sweeps : {1, 2, 4, 7, 13}) {
+      const Problem problem{grid, Start::kRandom};
+      EXPECT_EQ(agrees(outcome_of(make(problem), sweeps), outcome_of(cpu_serial<T>(problem), sweeps)).problem(), "")
+          << grid.ni << "x" << grid.nj << "x" << grid.nk << ", " << sweeps << " sweeps of " << sizeof(T) << " bytes";
+    }
+  }
+}
+
+template <typename T>
+void expect_known_gosa(const Maker<T>& make) {
+  for (const StandardSize& size : {kStandardSizes[0], kStandardSizes[1]}) {
+    const auto verdict = matches_known_gosa<T>(size.grid, outcome_of(make({size.grid}), 10).gosa);
+    EXPECT_EQ(verdict.value().problem(), "") << size.name;
+  }
+}
+
+void expect_right(const Maker<float>& in_float, const Maker<double>& in_double) {
+  expect_reference_field(in_float);
+  expect_reference_field(in_double);
+  expect_known_gosa(in_float);
+  expect_known_gosa(in_double);
+}
+
+// The standard start has no b terms, so the known gosa cannot vouch for them. This is the definition, term by term.
+TEST(HimenoReference, FollowsTheDefinitionAtOnePoint) {
+  const Problem problem{{3, 3, 3}, Start::kRandom};
+  const auto p = [&](int di, int dj, int dk) { return problem.pressure<double>(1 + di, 1 + dj, 1 + dk); };
+  const auto c = [&](int which) { return problem.coefficient<double>(which, 1, 1, 1); };
+  double s = c(kWrk1) + c(kA0) * p(1, 0, 0) + c(kA1) * p(0, 1, 0) + c(kA2) * p(0, 0, 1) + c(kC0) * p(-1, 0, 0) +
+             c(kC1) * p(0, -1, 0) + c(kC2) * p(0, 0, -1);
+  for (const int u : {-1, 1}) {
+    for (const int v : {-1, 1}) s += u * v * (c(kB0) * p(u, v, 0) + c(kB1) * p(0, u, v) + c(kB2) * p(u, 0, v));
+  }
+  const double r = (s * c(kA3) - p(0, 0, 0)) * c(kBnd);
+  ASSERT_NE(r, 0);
+
+  const Outcome<double> outcome = outcome_of(cpu_serial<double>(problem), 1);
+  EXPECT_NEAR(outcome.pressure[13], p(0, 0, 0) + 0.8 * r, 1e-15);
+  EXPECT_NEAR(outcome.gosa[0], r * r, 1e-15);
+  EXPECT_EQ(outcome.pressure[12], p(0, 0, -1));
+}
+
+TEST(HimenoReference, HasTheKnownGosa) {
+  expect_known_gosa<float>(cpu_serial<float>);
+  expect_known_gosa<double>(cpu_serial<double>);
+}
+
+TEST(HimenoChecks, CatchOnePointAndOneGosa) {
+  const Outcome<float> right = outcome_of(cpu_serial<float>({{5, 7, 9}, Start::kRandom}), 3);
+  Outcome<float> wrong = right;
+  wrong.pressure[100] += 3e-5F;
+  EXPECT_THAT(agrees(wrong, right).problem(), testing::HasSubstr("element 100"));
+  wrong = right;
+  wrong.gosa[1] *= 1.0001;
+  EXPECT_THAT(agrees(wrong, right).problem(), testing::HasSubstr("sweep 2"));
+  EXPECT_FALSE(matches_known_gosa<float>(kStandardSizes[0].grid, {6.713857e-03 * 1.006}).value());
+}
+
+TEST(HimenoOnCpu, CpuParallelIsRight) { expect_right(cpu_parallel<float>, cpu_parallel<double>); }
+
+using HimenoOnGpu = test::GpuTest;
+
+TEST_F(HimenoOnGpu, CublasIsRight) { expect_right(cublas<float>, cublas<double>); }
+TEST_F(HimenoOnGpu, SharedTileIsRight) { expect_right(shared_tile<float>, shared_tile<double>); }
+TEST_F(HimenoOnGpu, PackedIsRight) { expect_right(packed<float>, packed<double>); }
+TEST_F(HimenoOnGpu, TextureIsRight) { expect_right(texture<float>, texture<double>); }
+TEST_F(HimenoOnGpu, FusedIsRight) { expect_right(fused<float>, fused<double>); }
+TEST_F(HimenoOnGpu, TimeTiledIsRight) { expect_right(time_tiled<float>, time_tiled<double>); }
+
+TEST_F(HimenoOnGpu, Grid3dIsRight) {
+  for (const BlockShape block : {BlockShape{}, BlockShape{8, 8, 4}}) {
+    expect_right([=](const Problem& problem) { return grid3d<float>(problem, block); },
+                 [=](const Problem& problem) { return grid3d<double>(problem, block); });
+  }
+}
+
+TEST_F(HimenoOnGpu, ManagedIsRight) {
+  if (std::getenv("WARPMARK_TEST_MANAGED_MEMORY") == nullptr) GTEST_SKIP() << "set WARPMARK_TEST_MANAGED_MEMORY=1";
+  expect_right(managed<float>, managed<double>);
+}
+
+}  // namespace
+}  // namespace warpmark::himeno

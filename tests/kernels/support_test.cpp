@@ -1,0 +1,59 @@
+#include <gmock/gmock.h>
+
+#include <limits>
+
+#include <warpmark/random.hpp>
+#include <warpmark/verify.hpp>
+
+#include "tests/helpers/gpu_test.hpp"
+
+namespace warpmark {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Verify, NamesTheFirstElementThatIsWrong) {
+  std::vector<float> values(10000, 1);
+  const auto ones = [](std::size_t) { return 1; };
+  EXPECT_TRUE(matches_on_host(values.data(), values.size(), ones));
+  values[9999] = values[4321] = 1.5;
+  EXPECT_EQ(matches_on_host(values.data(), values.size(), ones).problem(), "element 4321 is 1.5, not 1");
+  EXPECT_TRUE(matches_on_host(values.data(), values.size(), ones, {.relative = 0.5}));
+}
+
+TEST(Verify, NothingAndNotFiniteNeverPass) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  EXPECT_FALSE(close_to("x", kInfinity, kInfinity));
+  EXPECT_FALSE(close_to("x", 1, kInfinity, {.relative = 1}));
+  EXPECT_FALSE(close_to("x", std::nan(""), 1, {.absolute = kInfinity}));
+  EXPECT_FALSE(matches_on_host<float>(nullptr, 0, [](std::size_t) { return 0; }));
+}
+
+TEST(Random, FillsItsRangeAndDependsOnTheSeed) {
+  const Random<int> die{.seed = 3, .low = 1, .high = 7};
+  std::map<int, int> throws;
+  for (int i = 0; i < 6000; ++i) ++throws[die(i)];
+  ASSERT_EQ(throws.size(), 6);
+  for (int face = 1; face <= 6; ++face) EXPECT_NEAR(throws[face], 1000, 120);
+  EXPECT_NE(Random<float>{.seed = 1}(0), Random<float>{.seed = 2}(0));
+}
+
+using SupportOnGpu = test::GpuTest;
+
+TEST_F(SupportOnGpu, TheCardAndTheHostDrawTheSameBits) {
+  const RandomBuffer<float> floats(20'000'003, {.low = -0.05F, .high = 0.14F});  // Several chunks of a check.
+  EXPECT_EQ(matches(floats.view(), [&](std::size_t i) { return floats[i]; }).problem(), "");
+  const RandomBuffer<double> doubles(1001, {.low = 0.1, .high = 0.14});
+  EXPECT_EQ(matches(doubles.view(), [&](std::size_t i) { return doubles[i]; }).problem(), "");
+}
+
+TEST_F(SupportOnGpu, MemoryThatNothingWroteFailsItsCheck) {
+  EXPECT_THAT(matches(DeviceBuffer<float>(8), [](std::size_t) { return 0; }).problem(), HasSubstr("nan"));
+}
+
+TEST_F(SupportOnGpu, ASizeThatOverflowsIsTooLargeNotSmall) {
+  EXPECT_THROW(DeviceBuffer<double>(std::size_t{1} << 61U), CannotRun);
+}
+
+}  // namespace
+}  // namespace warpmark
