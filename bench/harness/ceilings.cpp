@@ -1,7 +1,6 @@
 #include "bench/harness/ceilings.hpp"
 
 #include <cstdint>
-#include <memory>
 #include <stdexcept>
 #include <vector>
 
@@ -66,9 +65,8 @@ double host_read(Timer& timer) {
   constexpr std::size_t kStreams = 8;
   constexpr std::size_t kLength = kGiB / kStreams / sizeof(std::uint64_t) + 72;  // The odd lines part their cache sets.
   constexpr std::size_t kBytes = kStreams * kLength * sizeof(std::uint64_t);
-  require_host_memory(kBytes);
-  const auto memory = std::make_unique_for_overwrite<std::uint64_t[]>(kStreams * kLength);
-  std::uint64_t* const words = memory.get();
+  const HostBuffer<std::uint64_t> memory(kStreams * kLength);
+  std::uint64_t* const words = memory.data();
 #pragma omp parallel for schedule(static)
   for (std::size_t i = 0; i < kLength; ++i) {
     for (std::size_t stream = 0; stream < kStreams; ++stream) words[stream * kLength + i] = 1;

@@ -75,6 +75,7 @@ CUcontext current_context() {
 /// The part of CUPTI that knows a chip's metrics, and never touches the card.
 class MetricCatalogue {
  public:
+  /// CUPTI keeps a pointer to `availability`.
   MetricCatalogue(const char* chip, const Image& availability)
       : object_(WARPMARK_CUPTI(cuptiProfilerHostInitialize)(CUpti_Profiler_Host_Initialize_Params_STRUCT_SIZE,
                                                             {.profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER,
@@ -89,10 +90,10 @@ class MetricCatalogue {
         .attempt(parameters, CUpti_Profiler_Host_Deinitialize_Params_STRUCT_SIZE);
   }
 
-  /// False if the chip has no such metric.
-  bool add(const char* metric) {
+  /// False if the chip lacks one of them. Metrics that are added together share passes.
+  bool add(std::vector<const char*> metrics) {
     CUpti_Profiler_Host_ConfigAddMetrics_Params parameters{
-        .pHostObject = object_, .ppMetricNames = &metric, .numMetrics = 1};
+        .pHostObject = object_, .ppMetricNames = metrics.data(), .numMetrics = metrics.size()};
     return WARPMARK_CUPTI(cuptiProfilerHostConfigAddMetrics)
                .attempt(parameters, CUpti_Profiler_Host_ConfigAddMetrics_Params_STRUCT_SIZE) == CUPTI_SUCCESS;
   }
@@ -205,6 +206,7 @@ Image counter_availability() {
 struct CuptiSession::State {
   std::vector<std::string> wanted;
   std::vector<const char*> metrics;  ///< Those of `wanted` that the chip has.
+  Image availability;
   std::unique_ptr<MetricCatalogue> catalogue;
   Image configuration;
 };
@@ -217,10 +219,13 @@ CuptiSession::CuptiSession(const std::vector<std::string>& metrics) : state_(std
                                              {.deviceIndex = static_cast<std::size_t>(current_device())})
           .pChipName;
   state_->wanted = metrics;
-  state_->catalogue = std::make_unique<MetricCatalogue>(chip, counter_availability());
+  state_->availability = counter_availability();
+  MetricCatalogue trial(chip, state_->availability);
   for (const std::string& metric : state_->wanted) {
-    if (state_->catalogue->add(metric.c_str())) state_->metrics.push_back(metric.c_str());
+    if (trial.add({metric.c_str()})) state_->metrics.push_back(metric.c_str());
   }
+  state_->catalogue = std::make_unique<MetricCatalogue>(chip, state_->availability);
+  if (!state_->catalogue->add(state_->metrics)) throw CountersUnavailable(concat("CUPTI has none of our metrics for the ", chip));
   state_->configuration = state_->catalogue->configuration();
 }
 

@@ -72,9 +72,9 @@ class CpuSolver final : public Solver<T> {
   CpuSolver(const Problem& problem, Sweep sweep) : layout_(Layout::of<T>(problem.grid)), sweep_(sweep) {
     // The last array is the copy that `pressure()` returns.
     require_host_memory(static_cast<double>(layout_.coefficients_size() + 3 * layout_.pressure_size()) * sizeof(T));
-    coefficients_ = std::make_unique_for_overwrite<T[]>(layout_.coefficients_size());
-    pressure_ = std::make_unique_for_overwrite<T[]>(layout_.pressure_size());
-    next_ = std::make_unique_for_overwrite<T[]>(layout_.pressure_size());
+    coefficients_ = HostBuffer<T>(layout_.coefficients_size());
+    pressure_ = HostBuffer<T>(layout_.pressure_size());
+    next_ = HostBuffer<T>(layout_.pressure_size());
     // Shared out as the sweeps are, so that each page is first touched by the core that will use it.
 #pragma omp parallel for collapse(2) schedule(static)
     for (int i = 0; i < problem.grid.ni; ++i) {
@@ -85,7 +85,7 @@ class CpuSolver final : public Solver<T> {
   void advance(int sweeps, cudaStream_t /*stream*/) override {
     gosa_.resize(sweeps);
     for (double& gosa : gosa_) {
-      gosa = sweep_({layout_, coefficients_.get(), pressure_.get(), next_.get()});
+      gosa = sweep_({layout_, coefficients_.data(), pressure_.data(), next_.data()});
       std::swap(pressure_, next_);
     }
   }
@@ -96,7 +96,7 @@ class CpuSolver final : public Solver<T> {
     std::vector<T> dense;
     dense.reserve(layout_.grid.points());
     for (std::int64_t row = 0; row < layout_.pressure_size(); row += layout_.row) {
-      dense.insert(dense.end(), pressure_.get() + row, pressure_.get() + row + layout_.grid.nk);
+      dense.insert(dense.end(), pressure_.data() + row, pressure_.data() + row + layout_.grid.nk);
     }
     return dense;
   }
@@ -114,9 +114,9 @@ class CpuSolver final : public Solver<T> {
 
   Layout layout_;
   Sweep sweep_;
-  std::unique_ptr<T[]> coefficients_;
-  std::unique_ptr<T[]> pressure_;
-  std::unique_ptr<T[]> next_;
+  HostBuffer<T> coefficients_{0};
+  HostBuffer<T> pressure_{0};
+  HostBuffer<T> next_{0};
   std::vector<double> gosa_;
 };
 

@@ -34,16 +34,16 @@ __device__ T update_pack(const Fields<T>& fields, int i, int j, int k) {
     row[0] = corner ? 0 : first[-1];
     row[kSize + 1] = corner ? 0 : first[kSize];
 #pragma unroll
-    for (int lane = 0; lane < kSize; ++lane) row[lane + 1] = pack[lane];
+    for (int point = 0; point < kSize; ++point) row[point + 1] = pack[point];
   }
 
   Pack<T> updated;
   T squares = 0;
 #pragma unroll
-  for (int lane = 0; lane < kSize; ++lane) {
-    const auto p = [&](int di, int dj, int dk) { return rows[1 + di][1 + dj][1 + lane + dk]; };
-    const T r = residual([&](int which) { return coefficients[which][lane]; }, p);  // 0 at a row's ends, by bnd.
-    updated[lane] = p(0, 0, 0) + kOmega<T> * r;
+  for (int point = 0; point < kSize; ++point) {
+    const auto p = [&](int di, int dj, int dk) { return rows[1 + di][1 + dj][1 + point + dk]; };
+    const T r = residual([&](int which) { return coefficients[which][point]; }, p);  // 0 at a row's ends, by bnd.
+    updated[point] = p(0, 0, 0) + kOmega<T> * r;
     squares += r * r;
   }
   *reinterpret_cast<Pack<T>*>(fields.out + layout.at(i, j, k)) = updated;

@@ -157,7 +157,7 @@ SolverPtr<T> shared_tile(const Problem& problem) {
 template <typename T>
 SolverPtr<T> texture(const Problem& problem) {
   DeviceArrays<T> arrays(problem);
-  const auto pressure = std::make_shared<Texture>(linear_texture(arrays.pressure.const_view()));
+  const auto pressure = std::make_shared<TextureObject>(linear_texture(arrays.pressure.const_view()));
   return std::make_unique<PortSolver<T>>(std::move(arrays), [pressure](const Fields<T>& fields, cudaStream_t stream) {
     launch(residual_texture<T>, covering(fields.layout.grid, {}), stream, fields, cudaTextureObject_t{*pressure});
   });

@@ -1,8 +1,11 @@
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstring>
 #include <fstream>
 #include <iomanip>
 #include <limits>
+#include <new>
 #include <string>
 
 #include <warpmark/buffer.hpp>
@@ -58,6 +61,15 @@ Owned<void*, cudaFree> detail::allocate_device(std::size_t count, std::size_t el
   cuda_check(memory == Memory::kManaged ? cudaMallocManaged(owner.put(), bytes, cudaMemAttachGlobal)
                                         : cudaMalloc(owner.put(), bytes));
   cuda_check(cudaMemset(owner, kPoison, bytes));
+  return owner;
+}
+
+Owned<void*, detail::free_host> detail::allocate_host(std::size_t bytes) {
+  constexpr std::size_t kHugePage = 2 * kMiB;
+  require_host_memory(static_cast<double>(bytes));
+  Owned<void*, free_host> owner;
+  if (posix_memalign(owner.put(), kHugePage, bytes) != 0) throw std::bad_alloc();
+  madvise(owner, bytes, MADV_HUGEPAGE);  // Only advice: small pages do as well, but slower.
   return owner;
 }
 

@@ -23,11 +23,10 @@ __global__ void gate_kernel(volatile Gate* gate, cuda::std::chrono::nanoseconds 
 }
 
 __global__ void read_kernel(DeviceSpan<const Words> in, unsigned* sink) {
-  const std::size_t first = std::size_t{blockIdx.x} * kBlockThreads * kLoadsInFlight + threadIdx.x;
   unsigned bits = 0;
 #pragma unroll
   for (int load = 0; load < kLoadsInFlight; ++load) {
-    const Words words = in[min(first + load * kBlockThreads, in.size - 1)];
+    const Words words = in[min(item_index<kLoadsInFlight>(load), in.size - 1)];
     bits |= words[0] | words[1] | words[2] | words[3];
   }
   if (bits == 0) *sink = 1;  // Never true, but the compiler must load everything to find that out.

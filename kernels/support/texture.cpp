@@ -7,7 +7,7 @@ namespace warpmark {
 namespace {
 
 template <typename T>
-Texture over_linear_memory(DeviceSpan<const T> values, const cudaChannelFormatDesc& format) {
+TextureObject over_linear_memory(DeviceSpan<const T> values, const cudaChannelFormatDesc& format) {
   std::size_t longest = 0;
   cuda_check(cudaDeviceGetTexture1DLinearMaxWidth(&longest, &format, current_device()));
   if (values.size > longest) throw CannotRun(concat("a texture holds at most ", longest, " elements on this card"));
@@ -16,19 +16,35 @@ Texture over_linear_memory(DeviceSpan<const T> values, const cudaChannelFormatDe
   resource.resType = cudaResourceTypeLinear;
   resource.res.linear = {const_cast<T*>(values.data), format, values.size_bytes()};
   const cudaTextureDesc sampling{};
-  Texture texture;
+  TextureObject texture;
   cuda_check(cudaCreateTextureObject(texture.put(), &resource, &sampling, nullptr));
   return texture;
 }
 
 }  // namespace
 
-Texture linear_texture(DeviceSpan<const float> values) {
+TextureObject linear_texture(DeviceSpan<const float> values) {
   return over_linear_memory(values, {32, 0, 0, 0, cudaChannelFormatKindFloat});
 }
 
-Texture linear_texture(DeviceSpan<const double> values) {
+TextureObject linear_texture(DeviceSpan<const double> values) {
   return over_linear_memory(values, {32, 32, 0, 0, cudaChannelFormatKindSigned});
+}
+
+TextureArray::TextureArray(const void* texels, cudaExtent extent, const cudaTextureDesc& sampling,
+                           const cudaChannelFormatDesc& format) {
+  cuda_check(cudaMalloc3DArray(array_.put(), &format, extent, 0));
+  cudaMemcpy3DParms copy{};
+  copy.srcPtr = {const_cast<void*>(texels), extent.width * format.x / 8, extent.width, extent.height};
+  copy.dstArray = array_;
+  copy.extent = {extent.width, extent.height, extent.depth == 0 ? 1 : extent.depth};
+  copy.kind = cudaMemcpyDefault;
+  cuda_check(cudaMemcpy3D(&copy));
+
+  cudaResourceDesc resource{};
+  resource.resType = cudaResourceTypeArray;
+  resource.res.array.array = array_;
+  cuda_check(cudaCreateTextureObject(texture_.put(), &resource, &sampling, nullptr));
 }
 
 }  // namespace warpmark

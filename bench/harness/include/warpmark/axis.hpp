@@ -58,6 +58,8 @@ inline constexpr const char* kTypeName<void> = "";
 template <>
 inline constexpr const char* kTypeName<int> = "int";
 template <>
+inline constexpr const char* kTypeName<unsigned char> = "uint8";
+template <>
 inline constexpr const char* kTypeName<float> = "float";
 template <>
 inline constexpr const char* kTypeName<double> = "double";

@@ -20,6 +20,10 @@ struct Work {
   static Work moving(Count bytes) {
     return {.bytes = static_cast<double>(bytes)};
   }
+  template <typename Count>
+  static Work computing(Count flops) {
+    return {.flops = static_cast<double>(flops)};
+  }
 };
 
 /// The measured ceiling that `pct_of_bound` refers to.

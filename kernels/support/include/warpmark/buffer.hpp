@@ -1,10 +1,11 @@
-// Owning buffers. New memory is filled with 0xFF, which reads as NaN or -1, so that an element that nothing wrote
+// Owning buffers. Memory that the card can reach starts filled with 0xFF, which reads as NaN or -1, so that an element that nothing wrote
 // fails its check.
 #pragma once
 
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
+#include <cstdlib>
 #include <vector>
 
 #include <warpmark/error.hpp>
@@ -18,6 +19,8 @@ enum class Memory { kDevice, kManaged };
 namespace detail {
 Owned<void*, cudaFree> allocate_device(std::size_t count, std::size_t element_bytes, Memory memory);
 Owned<void*, cudaFreeHost> allocate_pinned(std::size_t bytes, unsigned flags);
+inline void free_host(void* memory) { std::free(memory); }
+Owned<void*, free_host> allocate_host(std::size_t bytes);
 }  // namespace detail
 
 /// Throws `CannotRun` unless `bytes` fit. Managed memory may take a quarter of what is free: more can hang a shared
@@ -56,6 +59,22 @@ class DeviceBuffer {
 
  private:
   Owned<void*, cudaFree> memory_;
+  std::size_t size_;
+};
+
+/// Ordinary host memory, in huge pages where Linux has them. It is not filled, so that its pages come to lie near the
+/// cores that write them first.
+template <typename T>
+class HostBuffer {
+ public:
+  explicit HostBuffer(std::size_t count) : memory_(detail::allocate_host(count * sizeof(T))), size_(count) {}
+
+  [[nodiscard]] T* data() const { return static_cast<T*>(static_cast<void*>(memory_)); }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  T& operator[](std::size_t index) const { return data()[index]; }
+
+ private:
+  Owned<void*, detail::free_host> memory_;
   std::size_t size_;
 };
 

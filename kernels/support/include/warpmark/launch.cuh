@@ -11,9 +11,6 @@
 
 namespace warpmark {
 
-/// A block size that reaches full occupancy on every supported card.
-inline constexpr int kBlockThreads = 256;
-
 /// `kernel<<<…>>>(arguments…)`, checked, and known to the harness for the `registers` and `occupancy_pct` counters.
 template <typename... Parameters, typename... Arguments>
 void launch(void (*kernel)(Parameters...), const LaunchShape& shape, cudaStream_t stream,
@@ -40,6 +37,14 @@ LaunchShape one_wave(void (*kernel)(Parameters...), int block_threads = kBlockTh
   return {dim3(blocks), dim3(block_threads)};
 }
 
+/// For kernels that keep several loads in flight: a block takes `Items` runs of `kBlockThreads` items, and this is a
+/// thread's item in run `n`. Launch them with `one_thread_each(ceil_div(count, Items))`.
+template <int Items>
+__device__ std::size_t item_index(int n) {
+  return (std::size_t{blockIdx.x} * Items + n) * kBlockThreads + threadIdx.x;
+}
+
+__device__ inline int lane() { return threadIdx.x % kWarpSize; }
 __device__ inline std::size_t thread_index() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 __device__ inline std::size_t thread_count() { return std::size_t{gridDim.x} * blockDim.x; }
 

@@ -2,6 +2,7 @@
 // of its input.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -25,6 +26,8 @@ struct Random {
   std::uint64_t seed = 1;
   T low = 1;
   T high = std::is_integral_v<T> ? 100 : 2;
+  /// Rounds down to whole numbers, whose sums are exact in any order.
+  bool whole = false;
 
   WARPMARK_HOST_DEVICE T operator()(std::uint64_t index) const {
     const std::uint32_t bits = random_bits(seed, index);
@@ -33,7 +36,8 @@ struct Random {
     } else {
       // Two 24-bit factors have an exact product in double, so it makes no difference who fuses the multiply and add.
       const double width = static_cast<float>(high - low);
-      return static_cast<T>(low + width * (static_cast<double>(bits >> 8U) * 0x1p-24));
+      const double value = low + width * (static_cast<double>(bits >> 8U) * 0x1p-24);
+      return static_cast<T>(whole ? floor(value) : value);
     }
   }
 };

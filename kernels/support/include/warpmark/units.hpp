@@ -16,6 +16,8 @@ inline constexpr std::size_t kMiB = 1024 * kKiB;
 inline constexpr std::size_t kGiB = 1024 * kMiB;
 
 inline constexpr int kWarpSize = 32;
+/// A block size that reaches full occupancy on every supported card.
+inline constexpr int kBlockThreads = 256;
 inline constexpr unsigned kAllLanes = 0xFFFFFFFFU;
 
 template <typename T>

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <warpmark/buffer.hpp>
 #include <warpmark/text.hpp>
@@ -88,6 +89,14 @@ Verdict matches(DeviceSpan<T> actual, const Expected& expected, Tolerance tolera
 template <typename T, typename Expected>
 Verdict matches(const DeviceBuffer<T>& actual, const Expected& expected, Tolerance tolerance = {}) {
   return matches(actual.view(), expected, tolerance);
+}
+
+/// For an output that repeats itself: works out `reference(i)` for one period only, and serves all `i` from that.
+template <typename Reference>
+auto periodic(std::size_t period, const Reference& reference) {
+  std::vector<double> table(period);
+  for (std::size_t i = 0; i < period; ++i) table[i] = static_cast<double>(reference(i));
+  return [table = std::move(table)](std::size_t i) { return table[i % table.size()]; };
 }
 
 }  // namespace warpmark
