@@ -1,8 +1,8 @@
 add_subdirectory(harness)
 
 # An object library, because nothing refers to a family: a linker would drop it from an archive.
-add_library(warpmark_families OBJECT
-  himeno/himeno.cpp)
+list(TRANSFORM concepts APPEND .cpp OUTPUT_VARIABLE concept_fixtures)
+add_library(warpmark_families OBJECT himeno/himeno.cpp ${concept_fixtures})
 target_link_libraries(warpmark_families PUBLIC warpmark::harness warpmark_kernels PRIVATE warpmark_options)
 
 add_executable(bench)

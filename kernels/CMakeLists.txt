@@ -6,7 +6,17 @@ target_compile_features(warpmark_support PUBLIC cxx_std_20)
 target_link_libraries(warpmark_support PUBLIC CUDA::cudart_static PRIVATE OpenMP::OpenMP_CXX warpmark_options)
 
 add_library(warpmark_kernels STATIC
-  support/blas.cpp support/texture.cpp
+  support/blas.cpp support/busy_work.cu support/driver.cpp support/host_array.cpp support/texture.cpp
   himeno/checks.cpp himeno/cpu.cpp himeno/device_arrays.cu himeno/fused.cu himeno/passes.cpp himeno/ports.cu
   himeno/time_tiled.cu)
-target_link_libraries(warpmark_kernels PUBLIC warpmark_support PRIVATE CUDA::cublas OpenMP::OpenMP_CXX warpmark_options)
+list(TRANSFORM concepts APPEND .c* OUTPUT_VARIABLE patterns)
+file(GLOB concept_kernels CONFIGURE_DEPENDS ${patterns})
+list(FILTER concept_kernels EXCLUDE REGEX dynamic_parallelism)
+target_sources(warpmark_kernels PRIVATE ${concept_kernels})
+target_link_libraries(warpmark_kernels PUBLIC warpmark_support PRIVATE CUDA::cublas OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} warpmark_options)
+
+# Launching from a kernel needs relocatable device code, which can slow other kernels down. So it is linked apart.
+add_library(warpmark_device_launch STATIC execution/dynamic_parallelism.cu)
+set_target_properties(warpmark_device_launch PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)
+target_link_libraries(warpmark_device_launch PRIVATE warpmark_support warpmark_options)
+target_link_libraries(warpmark_kernels PUBLIC warpmark_device_launch)

@@ -19,11 +19,12 @@ if(WARPMARK_BENCH)
   target_link_libraries(faulty_bench PRIVATE warpmark::main warpmark_options)
 
   warpmark_test(kernels_test
-    SOURCES kernels/himeno_test.cpp kernels/support_test.cpp
+    SOURCES kernels/concepts_test.cpp kernels/himeno_test.cpp kernels/support_test.cpp
     LINK warpmark_kernels
     PROPERTIES RESOURCE_LOCK gpu)
   warpmark_test(bench_test
-    SOURCES bench/command_line_test.cpp bench/declarations_test.cpp bench/harness_test.cpp bench/parts_test.cpp
+    SOURCES bench/command_line_test.cpp bench/declarations_test.cpp bench/execution_test.cpp bench/harness_test.cpp
+            bench/memory_test.cpp bench/parts_test.cpp bench/transfer_test.cpp
     LINK warpmark_families benchmark::benchmark
     NEEDS bench faulty_bench
     PROPERTIES RESOURCE_LOCK gpu)

@@ -11,7 +11,7 @@
 #include <warpmark/text.hpp>
 
 #include "bench/harness/gpu.hpp"
-#include "bench/harness/shared_library.hpp"
+#include "kernels/support/shared_library.hpp"
 
 // Names a CUPTI function once, for its type and for dlsym.
 #define WARPMARK_CUPTI(function) (Entry<decltype(function)>{#function})
@@ -225,7 +225,8 @@ CuptiSession::CuptiSession(const std::vector<std::string>& metrics) : state_(std
     if (trial.add({metric.c_str()})) state_->metrics.push_back(metric.c_str());
   }
   state_->catalogue = std::make_unique<MetricCatalogue>(chip, state_->availability);
-  if (!state_->catalogue->add(state_->metrics)) throw CountersUnavailable(concat("CUPTI has none of our metrics for the ", chip));
+  if (!state_->catalogue->add(state_->metrics))
+    throw CountersUnavailable(concat("CUPTI has none of our metrics for the ", chip));
   state_->configuration = state_->catalogue->configuration();
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/harness/shared_library.hpp"
+#include "kernels/support/shared_library.hpp"
 
 namespace warpmark {
 

@@ -15,7 +15,6 @@
 namespace warpmark {
 namespace {
 
-constexpr int kPoison = 0xFF;
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
 void require(double bytes, double available, const char* kind) {

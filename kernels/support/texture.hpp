@@ -29,7 +29,8 @@ class TextureArray {
   [[nodiscard]] cudaTextureObject_t texture() const { return texture_; }
 
  private:
-  TextureArray(const void* texels, cudaExtent extent, const cudaTextureDesc& sampling, const cudaChannelFormatDesc& format);
+  TextureArray(const void* texels, cudaExtent extent, const cudaTextureDesc& sampling,
+               const cudaChannelFormatDesc& format);
 
   Owned<cudaArray_t, cudaFreeArray> array_;
   TextureObject texture_;

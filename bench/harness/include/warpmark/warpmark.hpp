@@ -6,4 +6,5 @@
 #include <warpmark/family.hpp>
 #include <warpmark/handles.hpp>
 #include <warpmark/random.hpp>
+#include <warpmark/stream_group.hpp>
 #include <warpmark/verify.hpp>

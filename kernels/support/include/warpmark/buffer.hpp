@@ -1,11 +1,12 @@
-// Owning buffers. Memory that the card can reach starts filled with 0xFF, which reads as NaN or -1, so that an element that nothing wrote
-// fails its check.
+// Owning buffers. Memory that the card can reach starts filled with 0xFF, which reads as NaN or -1, so that an element
+// that nothing wrote fails its check.
 #pragma once
 
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
 #include <cstdlib>
+#include <type_traits>
 #include <vector>
 
 #include <warpmark/error.hpp>
@@ -17,6 +18,7 @@ namespace warpmark {
 enum class Memory { kDevice, kManaged };
 
 namespace detail {
+inline constexpr int kPoison = 0xFF;
 Owned<void*, cudaFree> allocate_device(std::size_t count, std::size_t element_bytes, Memory memory);
 Owned<void*, cudaFreeHost> allocate_pinned(std::size_t bytes, unsigned flags);
 inline void free_host(void* memory) { std::free(memory); }
@@ -29,6 +31,12 @@ void require_device_memory(double bytes, Memory memory = Memory::kDevice);
 
 /// Throws `CannotRun` unless `bytes` fit. Linux would grant the request, and kill the process when it is used.
 void require_host_memory(double bytes);
+
+/// `cudaMemcpyAsync` between any two kinds of memory. It takes the size from `to`.
+template <typename T>
+void copy_async(DeviceSpan<T> to, const std::type_identity_t<T>* from, cudaStream_t stream) {
+  cuda_check(cudaMemcpyAsync(to.data, from, to.size_bytes(), cudaMemcpyDefault, stream));
+}
 
 template <typename T>
 class DeviceBuffer {

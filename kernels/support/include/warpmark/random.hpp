@@ -55,6 +55,7 @@ class RandomBuffer {
   }
 
   [[nodiscard]] DeviceSpan<const T> view() const { return buffer_.view(); }
+  [[nodiscard]] const T* data() const { return buffer_.data(); }
   [[nodiscard]] std::size_t size() const { return buffer_.size(); }
   [[nodiscard]] std::size_t size_bytes() const { return buffer_.size_bytes(); }
   T operator[](std::size_t index) const { return random_(index); }

@@ -9,6 +9,15 @@
 #define WARPMARK_HOST_DEVICE inline __attribute__((always_inline))
 #endif
 
+/// `#pragma unroll` for such a function. A host compiler would warn about the pragma.
+#ifdef __CUDA_ARCH__
+#define WARPMARK_UNROLL _Pragma("unroll")
+#define WARPMARK_NO_UNROLL _Pragma("unroll 1")
+#else
+#define WARPMARK_UNROLL
+#define WARPMARK_NO_UNROLL
+#endif
+
 namespace warpmark {
 
 inline constexpr std::size_t kKiB = 1024;

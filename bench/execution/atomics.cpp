@@ -1,0 +1,51 @@
+#include "kernels/execution/atomics.hpp"
+
+#include <warpmark/warpmark.hpp>
+
+namespace warpmark::atomics {
+namespace {
+
+template <typename T, Space Where>
+void contention(Row& row, Op op, int addresses) {
+  DeviceBuffer<T> counters(4 * resident_threads());
+  const auto expected = periodic(kBlockThreads, [&](int counter) { return final_value(op, addresses, counter); });
+  const double seconds =
+      row.measure({.cache = Cache::kWarm,
+                   .prepare = [&](cudaStream_t stream) { counters.zero(stream); },
+                   .run = [&](cudaStream_t stream) { contend(Where, op, addresses, counters.view(), stream); },
+                   .check = [&] { return matches(counters, expected); }});
+  row.counter("atomics_per_second", static_cast<double>(counters.size()) * kSteps / seconds);
+}
+
+template <typename T>
+void add_pair(Rows& rows, const Choice<Op>& ops, const Axis<int>& addresses) {
+  rows.add<T>("Global", contention<T, Space::kGlobal>, ops, addresses);
+  rows.add<T>("Shared", contention<T, Space::kShared>, ops, addresses);
+}
+
+void add_rows(Rows& rows) {
+  const Choice<Op> add("op", {{"add", Op::kAdd}});
+  const Axis sweep("addresses", {1, 4, 32, kBlockThreads});
+  add_pair<int>(rows, add, sweep);
+  add_pair<int>(rows, {"op", {{"minimum", Op::kMinimum}, {"exchange", Op::kExchange}, {"cas", Op::kCompareAndSwap}}},
+                {"addresses", {1, kBlockThreads}});
+  add_pair<float>(rows, add, sweep);
+}
+
+const Family kFamily(
+    {.name = "Atomics",
+     .group = "Execution",
+     .explanation = "The 256 threads of each block work atomically on 1 to 256 words of global or shared memory. "
+                    "Atomics on the same word take turns, unless the hardware can combine them first.",
+     .claims = {{.taught = "Contention serialises global atomics: a warp on one word takes many times as long.",
+                 .row = "Atomics<int>/Global/op:add/addresses:1",
+                 .over = "Atomics<int>/Global/op:add/addresses:256",
+                 .low = 4},
+                {.taught = "Contention serialises shared atomics too.",
+                 .row = "Atomics<int>/Shared/op:add/addresses:1",
+                 .over = "Atomics<int>/Shared/op:add/addresses:256",
+                 .low = 4}}},
+    add_rows);
+
+}  // namespace
+}  // namespace warpmark::atomics

@@ -1,0 +1,59 @@
+#include "kernels/execution/dynamic_parallelism.hpp"
+
+#include <algorithm>
+
+#include <warpmark/warpmark.hpp>
+
+namespace warpmark::dynamic_parallelism {
+namespace {
+
+enum class From { kDevice, kHost, kFlattened };
+
+template <From Where>
+void uneven(Row& row, int count) {
+  // From 64 items to 65,536, with as many small segments as large ones.
+  const Random<int> doublings{.low = 0, .high = 11};
+  std::vector<unsigned> starts{0};
+  for (int segment = 0; segment < count; ++segment) starts.push_back(starts.back() + (64U << doublings(segment)));
+  const DeviceBuffer<unsigned> device_starts(starts);
+  const PinnedBuffer<unsigned> host_starts(starts.size());
+  const RandomBuffer<float> in(starts.back(), {});
+  DeviceBuffer<float> out(in.size());
+  const Segments segments{device_starts.view(), in.data(), out.data()};
+
+  const auto run = [&](cudaStream_t stream) {
+    if (Where == From::kDevice) launch_from_device(segments, stream);
+    if (Where == From::kHost) launch_from_host(segments, host_starts.data(), stream);
+    if (Where == From::kFlattened) launch_flattened(segments, stream);
+  };
+  const auto expected = [&](std::size_t i) {
+    return in[i] * static_cast<float>(std::upper_bound(starts.begin(), starts.end(), i) - starts.begin());
+  };
+  row.measure({.work = Work::moving(2 * in.size_bytes()),
+               .clock = Where == From::kHost ? Clock::kEvents : Clock::kGatedEvents,
+               .run = run,
+               .check = [&] { return matches(out, expected); }});
+}
+
+void add_rows(Rows& rows) {
+  const Axis segments("segments", {8, 256});
+  rows.add<float>("FromHost", uneven<From::kHost>, segments);
+  rows.add<float>("FromDevice", uneven<From::kDevice>, segments);
+  rows.add<float>("Flattened", uneven<From::kFlattened>, segments);
+}
+
+const Family kFamily(
+    {.name = "DynamicParallelism",
+     .group = "Execution",
+     .explanation =
+         "Works through segments whose uneven sizes only the card knows, with a launch for each from the host "
+         "or from a kernel, or with one grid for all. A launch from a kernel saves asking the card first, but "
+         "is not free either.",
+     .claims = {{.taught = "Launching from the device saves the round trip to the host.",
+                 .row = "DynamicParallelism<float>/FromHost/segments:8",
+                 .over = "DynamicParallelism<float>/FromDevice/segments:8",
+                 .low = 1.05}}},
+    add_rows);
+
+}  // namespace
+}  // namespace warpmark::dynamic_parallelism

@@ -1,0 +1,91 @@
+#include "kernels/execution/fast_math.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <warpmark/warpmark.hpp>
+
+namespace warpmark::fast_math {
+namespace {
+
+struct Case {
+  Function function;
+  float low;
+  float high;
+};
+
+/// Single values at a million arguments. Reports the worst error, and fails past what the guide allows.
+Verdict within_documented_error(Row& row, const Case& what, bool intrinsic) {
+  const RandomBuffer<float> arguments(std::size_t{1} << 20U, {.seed = 2, .low = what.low, .high = what.high});
+  DeviceBuffer<float> results(arguments.size());
+  sum_function(what.function, intrinsic, arguments.view(), 1, results.view(), nullptr);
+  const std::vector<float> values = results.to_host();
+
+  double worst_ulp = 0;
+  double worst = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double rounded = static_cast<float>(exact(what.function, arguments[i]));
+    const Tolerance allowed{.absolute = allowed_error(what.function, intrinsic, arguments[i])};
+    if (!allowed.accepts(values[i], rounded))
+      return close_to(concat("f(", arguments[i], ")"), values[i], rounded, allowed);
+    worst = std::max(worst, std::abs(values[i] - rounded));
+    if (rounded != 0) worst_ulp = std::max(worst_ulp, std::abs(values[i] - rounded) / ulp_at(rounded));
+  }
+  row.counter("max_error_ulp", worst_ulp);
+  if (what.function == Function::kSin) row.counter("max_error", worst);  // Near its zeros, only this says anything.
+  return Verdict::right();
+}
+
+template <bool Intrinsic>
+void function_sums(Row& row, const Case& what) {
+  constexpr int kTerms = 256;
+  const RandomBuffer<float> arguments(1024, {.low = what.low, .high = what.high - kTerms * kSpacing});
+  DeviceBuffer<float> sums(8 * resident_threads());
+  const auto expected = periodic(arguments.size(), [&](std::size_t i) {
+    double sum = 0;
+    float x = arguments[i];
+    for (int term = 0; term < kTerms; ++term, x += kSpacing) sum += exact(what.function, x);
+    return sum;
+  });
+
+  const double seconds =
+      row.measure({.run =
+                       [&](cudaStream_t stream) {
+                         sum_function(what.function, Intrinsic, arguments.view(), kTerms, sums.view(), stream);
+                       },
+                   .check =
+                       [&] {
+                         return matches(sums, expected, {.relative = 2e-5, .absolute = 2e-4}) &
+                                within_documented_error(row, what, Intrinsic);
+                       }});
+  row.counter("values_per_second", static_cast<double>(sums.size()) * kTerms / seconds);
+}
+
+void add_rows(Rows& rows) {
+  const Choice<Case> cases("op", {{"sin", {Function::kSin, -3.14159F, 3.14159F}},
+                                  {"exp", {Function::kExp, -10, 10}},
+                                  {"log", {Function::kLog, 2.01F, 100}},
+                                  {"pow", {Function::kPow, 2.01F, 10}},
+                                  {"divide", {Function::kDivide, 1, 100}}});
+  rows.add<float>("Accurate", function_sums<false>, cases);
+  rows.add<float>("Intrinsic", function_sums<true>, cases);
+}
+
+const Family kFamily(
+    {.name = "FastMath",
+     .group = "Execution",
+     .explanation = "Sets sinf, expf, logf, powf and division against their intrinsics, with the worst error of each. "
+                    "An intrinsic is a few instructions in place of dozens, and gives up the last bits for that.",
+     .claims = {{.taught = "Intrinsics are faster.",
+                 .row = "FastMath<float>/Accurate/op:sin",
+                 .over = "FastMath<float>/Intrinsic/op:sin",
+                 .low = 1.5},
+                {.taught = "Intrinsics are less exact.",
+                 .row = "FastMath<float>/Intrinsic/op:exp",
+                 .over = "FastMath<float>/Accurate/op:exp",
+                 .metric = "max_error_ulp",
+                 .low = 1.5}}},
+    add_rows);
+
+}  // namespace
+}  // namespace warpmark::fast_math

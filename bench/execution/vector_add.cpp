@@ -1,0 +1,68 @@
+#include "kernels/execution/vector_add.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include <warpmark/warpmark.hpp>
+
+namespace warpmark::vector_add {
+namespace {
+
+template <typename T>
+void on_cpu(Row& row, std::size_t bytes) {
+  const std::size_t count = bytes / sizeof(T);
+  const Random<T> first{.seed = 1};
+  const Random<T> second{.seed = 2};
+  const HostBuffer<T> a(count);
+  const HostBuffer<T> b(count);
+  const HostBuffer<T> sum(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    a[i] = first(i);
+    b[i] = second(i);
+    sum[i] = 0;
+  }
+  row.measure(
+      {.work = Work::moving(3 * bytes),
+       .note = "one core",
+       .run = [&](cudaStream_t) { std::transform(a.data(), a.data() + count, b.data(), sum.data(), std::plus<>()); },
+       .check =
+           [&] { return matches_on_host(sum.data(), count, [&](std::size_t i) { return first(i) + second(i); }); }});
+}
+
+template <typename T, Grid Shape>
+void on_gpu(Row& row, std::size_t bytes) {
+  const RandomBuffer<T> a(bytes / sizeof(T), {.seed = 1});
+  const RandomBuffer<T> b(a.size(), {.seed = 2});
+  DeviceBuffer<T> sum(a.size());
+  row.measure({.work = Work::moving(3 * bytes),
+               .bound = Bound::kDramCopy,
+               .run = [&](cudaStream_t stream) { add(Shape, a.data(), b.data(), sum.view(), stream); },
+               .check = [&] { return matches(sum, [&](std::size_t i) { return a[i] + b[i]; }); }});
+}
+
+void add_rows(Rows& rows) {
+  const auto sizes = byte_sizes("size", {256 * kKiB, 256 * kMiB});
+  rows.add_cpu<float>("Cpu", on_cpu<float>, sizes);
+  rows.add<float>("OneThread", on_gpu<float, Grid::kOneThread>, byte_sizes("size", {256 * kKiB}));
+  rows.add<float>("OneBlock", on_gpu<float, Grid::kOneBlock>, sizes);
+  rows.add<float>("FullGrid", on_gpu<float, Grid::kFullGrid>, sizes);
+  rows.add<float>("GridStride", on_gpu<float, Grid::kGridStride>, sizes);
+}
+
+const Family kFamily(
+    {.name = "VectorAdd",
+     .group = "Execution",
+     .explanation = "Adds two vectors on one CPU core, and on the card with one thread, one block and a whole grid. A "
+                    "GPU is many slow threads, so it wins only when there are enough of them to fill it.",
+     .claims = {{.taught = "Only a grid that fills the card pays: one block is many times slower.",
+                 .row = "VectorAdd<float>/OneBlock/size:256MiB",
+                 .over = "VectorAdd<float>/FullGrid/size:256MiB",
+                 .low = 5},
+                {.taught = "One GPU thread is slower than the CPU.",
+                 .row = "VectorAdd<float>/OneThread/size:256KiB",
+                 .over = "VectorAdd<float>/Cpu/size:256KiB",
+                 .low = 1}}},
+    add_rows);
+
+}  // namespace
+}  // namespace warpmark::vector_add

@@ -1,0 +1,50 @@
+#include "kernels/memory/bank_conflicts.hpp"
+
+#include <warpmark/warpmark.hpp>
+
+namespace warpmark::bank_conflicts {
+namespace {
+
+template <typename T, bool Stores>
+void accesses(Row& row, int stride) {
+  const RandomBuffer<T> in(kWarpSize * kWidestStride, {});
+  DeviceBuffer<unsigned> out(resident_threads());
+  const auto expected = periodic(kWarpSize, [&](std::size_t lane) {
+    return Stores ? bits_of(in[lane ^ 1U]) : kAccesses * bits_of(in[lane * stride]);
+  });
+  const auto kernel = Stores ? store_strided<T> : load_strided<T>;
+  row.measure({.work = Work::moving(out.size() * kAccesses * sizeof(T)),
+               .run = [&](cudaStream_t stream) { kernel(in.data(), out.view(), stride, stream); },
+               .check = [&] { return matches(out, expected); }});
+}
+
+template <typename T>
+void add_rows(Rows& rows) {
+  const Axis strides("stride", {1, 2, 4, 8, 16, 32, 33});
+  rows.add<T>("Strided", accesses<T, false>, strides);
+  rows.add<T>("Broadcast", [](Row& row) { accesses<T, false>(row, 0); });
+  rows.add<T>("Strided/op:store", accesses<T, true>, strides);
+}
+
+const Family kFamily(
+    {.name = "BankConflicts",
+     .group = "Memory",
+     .explanation = "Loads and stores shared memory with a warp's lanes 1 to 33 words apart. Lanes that fall into the "
+                    "same one of the 32 banks take turns, unless they want the very same word.",
+     .tuning_axes = {"stride"},
+     .claims = {{.taught = "An n-way bank conflict takes n times as long.",
+                 .row = "BankConflicts<float>/Strided/stride:32",
+                 .over = "BankConflicts<float>/Strided/stride:1",
+                 .low = 24,
+                 .high = 40},
+                {.taught = "A broadcast from shared memory is free.",
+                 .row = "BankConflicts<float>/Broadcast",
+                 .over = "BankConflicts<float>/Strided/stride:1",
+                 .high = 1.1}}},
+    [](Rows& rows) {
+      add_rows<float>(rows);
+      add_rows<double>(rows);
+    });
+
+}  // namespace
+}  // namespace warpmark::bank_conflicts

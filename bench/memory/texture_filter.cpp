@@ -1,0 +1,75 @@
+#include "kernels/memory/texture_filter.hpp"
+
+#include <algorithm>
+
+#include <warpmark/warpmark.hpp>
+
+#include "kernels/support/texture.hpp"
+
+namespace warpmark::texture_filter {
+namespace {
+
+template <typename Texel>
+cudaTextureDesc linear_sampling(cudaTextureAddressMode edge) {
+  cudaTextureDesc sampling{};
+  std::fill_n(sampling.addressMode, 3, edge);
+  sampling.filterMode = cudaFilterModeLinear;
+  sampling.readMode = std::is_integral_v<Texel> ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
+  sampling.normalizedCoords = 1;
+  return sampling;
+}
+
+template <typename Texel, int Dims, bool InHardware>
+void rotation(Row& row, cudaTextureAddressMode edge) {
+  const Random<Texel> random{.low = 0, .high = std::is_integral_v<Texel> ? 255 : 1};
+  std::vector<Texel> texels(kTexels);
+  for (unsigned i = 0; i < kTexels; ++i) texels[i] = random(i);
+  const DeviceBuffer<Texel> plain(texels);
+  const TextureArray array(plain.data(), {kSide<Dims>, kSide<Dims>, Dims == 2 ? 0 : kSide<Dims>},
+                           linear_sampling<Texel>(edge));
+  DeviceBuffer<float> out(kTexels);
+
+  const auto run = [&](cudaStream_t stream) {
+    if (InHardware) return rotate_in_hardware<Dims>(array.texture(), out.data(), stream);
+    rotate_by_hand<Dims>(plain.data(), edge, out.data(), stream);
+  };
+  const auto expected = [&](unsigned i) { return interpolate<Dims>(texels.data(), source_of<Dims>(i), edge); };
+  // Each axis has a weight in steps of 1/256 in hardware, and by hand a coordinate that is rounded to float.
+  const Tolerance tolerance{.absolute = Dims * (InHardware ? 1.0 / 256 : 0) + 2e-3};
+  row.measure({.work = Work::moving(plain.size_bytes() + out.size_bytes()),
+               .bound = Bound::kDramCopy,
+               .reuses_on_chip = true,
+               .run = run,
+               .check = [&] { return matches(out, expected, tolerance); }});
+}
+
+template <typename Texel, int Dims>
+void add_pair(Rows& rows, const Choice<cudaTextureAddressMode>& edges) {
+  rows.add<Texel>(concat("Hardware/dims:", Dims), rotation<Texel, Dims, true>, edges);
+  rows.add<Texel>(concat("ByHand/dims:", Dims), rotation<Texel, Dims, false>, edges);
+}
+
+void add_rows(Rows& rows) {
+  const Named<cudaTextureAddressMode> clamp{"clamp", cudaAddressModeClamp};
+  add_pair<float, 2>(rows, {"edge", {clamp, {"wrap", cudaAddressModeWrap}, {"mirror", cudaAddressModeMirror}}});
+  add_pair<float, 3>(rows, {"edge", {clamp}});
+  add_pair<unsigned char, 2>(rows, {"edge", {clamp}});
+}
+
+const Family kFamily(
+    {.name = "TextureFilter",
+     .group = "Memory",
+     .explanation = "Rotates an image or a volume, interpolating in the texture unit or by hand. The hardware also "
+                    "handles the edges and converts bytes, but its weights have only 8 bits.",
+     .claims = {{.taught = "Interpolation is free in a texture, so it beats doing the same by hand.",
+                 .row = "TextureFilter<float>/ByHand/dims:2/edge:clamp",
+                 .over = "TextureFilter<float>/Hardware/dims:2/edge:clamp",
+                 .low = 1.1},
+                {.taught = "Edge handling is free in a texture.",
+                 .row = "TextureFilter<float>/Hardware/dims:2/edge:mirror",
+                 .over = "TextureFilter<float>/Hardware/dims:2/edge:clamp",
+                 .high = 1.1}}},
+    add_rows);
+
+}  // namespace
+}  // namespace warpmark::texture_filter

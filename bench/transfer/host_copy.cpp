@@ -1,0 +1,67 @@
+// The card's copy engines need memory that the system will not move. Anything else, the driver first copies by CPU
+// into a pinned buffer of its own.
+#include <warpmark/warpmark.hpp>
+
+#include "kernels/support/host_array.hpp"
+
+namespace warpmark::host_copy {
+namespace {
+
+/// A pageable copy makes the host wait, so it cannot go behind the gate.
+Clock clock_for(HostKind kind) { return kind == HostKind::kPageable ? Clock::kEvents : Clock::kGatedEvents; }
+
+template <HostKind Kind>
+void to_device(Row& row, std::size_t bytes) {
+  const Random<float> values;
+  const HostArray host(Kind, bytes / sizeof(float), values);
+  DeviceBuffer<float> device(bytes / sizeof(float));
+  row.measure({.work = Work::moving(bytes),
+               .bound = Bound::kHostToDevice,
+               .clock = clock_for(Kind),
+               .run = [&](cudaStream_t stream) { copy_async(device.view(), host.data(), stream); },
+               .check = [&] { return matches(device, values); }});
+}
+
+template <HostKind Kind>
+void to_host(Row& row, std::size_t bytes) {
+  const RandomBuffer<float> device(bytes / sizeof(float), {});
+  const HostArray host(Kind, device.size());
+  row.measure({.work = Work::moving(bytes),
+               .bound = Bound::kDeviceToHost,
+               .clock = clock_for(Kind),
+               .run = [&](cudaStream_t stream) { copy_async(host.view(), device.data(), stream); },
+               .check = [&] { return host.holds([&](std::size_t i) { return device[i]; }); }});
+}
+
+template <HostKind Kind>
+void add_kind(Rows& rows, const std::string& variant) {
+  const auto sizes = byte_sizes("size", {4 * kKiB, 256 * kKiB, 8 * kMiB, 256 * kMiB});
+  rows.add(variant + "/op:to_device", to_device<Kind>, sizes);
+  rows.add(variant + "/op:to_host", to_host<Kind>, sizes);
+}
+
+void add_rows(Rows& rows) {
+  add_kind<HostKind::kPageable>(rows, "Pageable");
+  add_kind<HostKind::kPinned>(rows, "Pinned");
+  add_kind<HostKind::kRegistered>(rows, "Registered");
+  add_kind<HostKind::kWriteCombined>(rows, "WriteCombined");
+}
+
+const Family kFamily(
+    {.name = "HostCopy",
+     .group = "Host and device",
+     .explanation = "Copies 4 KiB to 256 MiB each way between the card and four kinds of host memory. The card reaches "
+                    "only pinned memory directly, so a pageable copy is first made by the CPU.",
+     .claims = {{.taught = "Pinned memory copies faster than pageable.",
+                 .row = "HostCopy/Pageable/op:to_device/size:256MiB",
+                 .over = "HostCopy/Pinned/op:to_device/size:256MiB",
+                 .low = 1.2},
+                {.taught = "Write-combined memory gains up to 40% on the way to the card.",
+                 .row = "HostCopy/Pinned/op:to_device/size:256MiB",
+                 .over = "HostCopy/WriteCombined/op:to_device/size:256MiB",
+                 .low = 1.05,
+                 .high = 1.4}}},
+    add_rows);
+
+}  // namespace
+}  // namespace warpmark::host_copy

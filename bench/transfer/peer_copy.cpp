@@ -1,0 +1,98 @@
+// With peer access, one card reads another's memory over the link between them. Without it, the data goes by the host.
+#include <optional>
+
+#include <warpmark/warpmark.hpp>
+
+#include "kernels/support/busy_work.hpp"
+#include "kernels/support/host_array.hpp"
+#include "kernels/support/probes.hpp"
+
+namespace warpmark::peer_copy {
+namespace {
+
+enum class Route { kThroughHost, kMemcpyPeer, kDirectLoads };
+
+/// The card after the current one.
+int other_device() {
+  int count = 0;
+  cuda_check(cudaGetDeviceCount(&count));
+  if (count < 2) throw CannotRun("needs two GPUs, and this machine shows one");
+  return (current_device() + 1) % count;
+}
+
+/// Calls `Undo` for a device at the end.
+template <auto Undo>
+class AtEnd {
+ public:
+  explicit AtEnd(int device) : device_(device) {}
+  AtEnd(const AtEnd&) = delete;
+  AtEnd& operator=(const AtEnd&) = delete;
+  ~AtEnd() { static_cast<void>(Undo(device_)); }
+
+ private:
+  int device_;
+};
+
+RandomBuffer<float> random_buffer_on(int device, std::size_t count) {
+  const AtEnd<cudaSetDevice> come_back(current_device());
+  cuda_check(cudaSetDevice(device));
+  if (probes::status_of_code() != cudaSuccess) {
+    static_cast<void>(cudaGetLastError());
+    throw CannotRun("this build has no code for the second GPU");
+  }
+  RandomBuffer<float> buffer(count, {});
+  cuda_check(cudaDeviceSynchronize());
+  return buffer;
+}
+
+template <Route Way>
+void fetching(Row& row, std::size_t bytes) {
+  const int here = current_device();
+  const int there = other_device();
+  const RandomBuffer<float> remote = random_buffer_on(there, bytes / sizeof(float));
+  DeviceBuffer<float> local(remote.size());
+  const HostArray staging(HostKind::kPinned, Way == Route::kThroughHost ? remote.size() : 0);
+  std::optional<AtEnd<cudaDeviceDisablePeerAccess>> access;
+  if (Way != Route::kThroughHost) {
+    int possible = 0;
+    cuda_check(cudaDeviceCanAccessPeer(&possible, here, there));
+    if (possible == 0) throw CannotRun("these two GPUs have no peer access");
+    cuda_check(cudaDeviceEnablePeerAccess(there, 0));
+    access.emplace(there);
+  }
+
+  const auto run = [&](cudaStream_t stream) {
+    if (Way == Route::kThroughHost) {
+      copy_async(staging.view(), remote.data(), stream);
+      copy_async(local.view(), staging.data(), stream);
+    }
+    if (Way == Route::kMemcpyPeer)
+      cuda_check(cudaMemcpyPeerAsync(local.data(), here, remote.data(), there, bytes, stream));
+    if (Way == Route::kDirectLoads) run_busy_work(remote.data(), local.view(), {.steps = 0}, stream);
+  };
+  row.measure({.work = Work::moving(bytes), .clock = Clock::kEvents, .run = run, .check = [&] {
+                 return matches(local, [&](std::size_t i) { return remote[i]; });
+               }});
+}
+
+void add_rows(Rows& rows) {
+  const auto size = byte_sizes("size", {256 * kMiB});
+  rows.add("ThroughHost", fetching<Route::kThroughHost>, size);
+  rows.add("MemcpyPeer", fetching<Route::kMemcpyPeer>, size);
+  rows.add("DirectLoads", fetching<Route::kDirectLoads>, size);
+}
+
+const Family kFamily(
+    {.name = "PeerCopy",
+     .group = "Host and device",
+     .explanation =
+         "Fetches an array from a second GPU through the host, by cudaMemcpyPeer, and by a kernel's own loads. "
+         "With peer access the data crosses one link in place of two.",
+     .claims = {{.taught = "Peer access bypasses the host.",
+                 .row = "PeerCopy/ThroughHost/size:256MiB",
+                 .over = "PeerCopy/MemcpyPeer/size:256MiB",
+                 .low = 1.5}}},
+    add_rows);
+
+}  // namespace
+}  // namespace warpmark::peer_copy

@@ -1,0 +1,74 @@
+// Managed memory has one address on the host and the card, and its pages move to whichever touches them, at the cost of
+// a fault for each. A prefetch moves them in bulk, as a copy would.
+#include <warpmark/warpmark.hpp>
+
+#include "kernels/support/busy_work.hpp"
+#include "kernels/support/host_array.hpp"
+
+namespace warpmark::unified_memory {
+namespace {
+
+enum class Movement { kExplicit, kOnDemand, kPrefetched };
+constexpr BusyWork kAddOne{.steps = 1};
+
+void prefetch(DeviceSpan<float> values, bool to_card, cudaStream_t stream) {
+#if CUDART_VERSION >= 13000
+  const cudaMemLocation where{to_card ? cudaMemLocationTypeDevice : cudaMemLocationTypeHost, current_device()};
+  cuda_check(cudaMemPrefetchAsync(values.data, values.size_bytes(), where, 0, stream));
+#else
+  cuda_check(
+      cudaMemPrefetchAsync(values.data, values.size_bytes(), to_card ? current_device() : cudaCpuDeviceId, stream));
+#endif
+}
+
+/// The host writes an array, the card changes it, and the host looks at every page of it.
+template <Movement How>
+void there_and_back(Row& row, std::size_t bytes) {
+  constexpr bool kManaged = How != Movement::kExplicit;
+  if (kManaged && device_attribute(cudaDevAttrConcurrentManagedAccess) == 0)
+    throw CannotRun("this system cannot move managed pages on demand");
+  const Random<float> start{.high = 100, .whole = true};
+  DeviceBuffer<float> on_card(bytes / sizeof(float), kManaged ? Memory::kManaged : Memory::kDevice);
+  const HostArray pinned(HostKind::kPinned, kManaged ? 0 : on_card.size());
+  const DeviceSpan<float> on_host = kManaged ? on_card.view() : pinned.view();
+
+  const auto write = [&](cudaStream_t) {
+    cuda_check(cudaDeviceSynchronize());
+    for (std::size_t i = 0; i < on_host.size; ++i) on_host[i] = start(i);
+  };
+  const auto run = [&](cudaStream_t stream) {
+    if (How == Movement::kExplicit) copy_async(on_card.view(), on_host.data, stream);
+    if (How == Movement::kPrefetched) prefetch(on_card.view(), true, stream);
+    run_busy_work(on_card.data(), on_card.view(), kAddOne, stream);
+    if (How == Movement::kExplicit) copy_async(on_host, on_card.data(), stream);
+    if (How == Movement::kPrefetched) prefetch(on_card.view(), false, stream);
+    cuda_check(cudaStreamSynchronize(stream));
+    const volatile float* const pages = on_host.data;
+    for (std::size_t i = 0; i < on_host.size; i += 4 * kKiB / sizeof(float)) static_cast<void>(float{pages[i]});
+  };
+  row.measure({.work = Work::moving(2 * bytes), .clock = Clock::kHost, .prepare = write, .run = run, .check = [&] {
+                 return matches_on_host(on_host.data, on_host.size, [&](std::size_t i) { return start(i) + 1; });
+               }});
+}
+
+void add_rows(Rows& rows) {
+  if (!rows.managed_memory()) return;
+  const auto size = byte_sizes("size", {64 * kMiB});
+  rows.add<float>("Explicit", there_and_back<Movement::kExplicit>, size);
+  rows.add<float>("OnDemand", there_and_back<Movement::kOnDemand>, size);
+  rows.add<float>("Prefetched", there_and_back<Movement::kPrefetched>, size);
+}
+
+const Family kFamily(
+    {.name = "UnifiedMemory",
+     .group = "Host and device",
+     .explanation = "Takes an array to the card and back by explicit copies, by page faults on managed memory, and by "
+                    "prefetching it. Faults move a few pages at a time, and a prefetch moves all at once.",
+     .claims = {{.taught = "Unified memory is convenient, for a small loss.",
+                 .row = "UnifiedMemory<float>/OnDemand/size:64MiB",
+                 .over = "UnifiedMemory<float>/Explicit/size:64MiB",
+                 .high = 1.5}}},
+    add_rows);
+
+}  // namespace
+}  // namespace warpmark::unified_memory

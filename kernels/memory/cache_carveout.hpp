@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+
+#include <warpmark/span.hpp>
+
+namespace warpmark::cache_carveout {
+
+enum class Prefer { kL1, kShared };
+
+inline constexpr int kRowsRead = 1024;  // By each warp: a whole number of laps of any table up to 128 KiB.
+
+/// Each thread sums its lane's column of `table`, whose size is a power of two, round and round. Each block also
+/// holds `shared_bytes`, at least a float for each of its threads. `out` must fill whole blocks.
+void sum_table(Prefer prefer, DeviceSpan<const float> table, std::size_t shared_bytes, DeviceSpan<float> out,
+               cudaStream_t stream);
+
+}  // namespace warpmark::cache_carveout

@@ -1,0 +1,61 @@
+// The constant cache hands one word to a whole warp. A warp that asks for n different words is served n times, where
+// L1 and shared memory serve a row of 32 at once.
+#include <array>
+
+#include <warpmark/launch.cuh>
+
+#include "kernels/memory/constant_broadcast.hpp"
+
+namespace warpmark::constant_broadcast {
+namespace {
+
+__constant__ float constant_table[kLargestTableWords];
+
+// The column always depends on the lane, even where all lanes end up with the same one. So every row runs the same
+// instructions, and none takes the compiler's short cut for an index that it knows to be uniform.
+template <Source From>
+__global__ void sum_kernel(DeviceSpan<const float> table, int addresses, float* out) {
+  extern __shared__ float shared_table[];
+  const int column = lane() % addresses;
+  float registers[kRowsPerPage];
+  if constexpr (From == Source::kRegisters) {
+#pragma unroll
+    for (int row = 0; row < kRowsPerPage; ++row) registers[row] = table[row * kWarpSize + column];
+  }
+  if constexpr (From == Source::kShared) {
+    for (int word = threadIdx.x; word < table.size; word += blockDim.x) shared_table[word] = table[word];
+    __syncthreads();
+  }
+
+  const int last_word = table.size - 1;
+  float sum = 0;
+#pragma unroll 4
+  for (int page = 0; page < kPagesRead; ++page) {
+    const int top = (page * kPageWords & last_word) + column;
+#pragma unroll
+    for (int row = 0; row < kRowsPerPage; ++row) {
+      if constexpr (From == Source::kRegisters) sum += registers[row];
+      if constexpr (From == Source::kConstant) sum += constant_table[top + row * kWarpSize];
+      if constexpr (From == Source::kGlobal) sum += (table.data + top)[row * kWarpSize];
+      if constexpr (From == Source::kShared) sum += shared_table[top + row * kWarpSize];
+    }
+  }
+  out[thread_index()] = sum;
+}
+
+}  // namespace
+
+void set_constant_table(DeviceSpan<const float> table) {
+  cuda_check(cudaMemcpyToSymbol(constant_table, table.data, table.size_bytes(), 0, cudaMemcpyDeviceToDevice));
+}
+
+void sum_column(Source source, DeviceSpan<const float> table, int addresses, DeviceSpan<float> out,
+                cudaStream_t stream) {
+  constexpr std::array kKernels{sum_kernel<Source::kRegisters>, sum_kernel<Source::kConstant>,
+                                sum_kernel<Source::kGlobal>, sum_kernel<Source::kShared>};
+  LaunchShape shape = one_thread_each(out.size);
+  shape.shared_bytes = source == Source::kShared ? table.size_bytes() : 0;
+  launch(kKernels[static_cast<int>(source)], shape, stream, table, addresses, out.data);
+}
+
+}  // namespace warpmark::constant_broadcast

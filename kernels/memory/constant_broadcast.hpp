@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <warpmark/span.hpp>
+
+namespace warpmark::constant_broadcast {
+
+enum class Source {
+  kRegisters,  ///< Only for a table of one page.
+  kConstant,
+  kGlobal,
+  kShared,
+};
+
+/// A table is a power of two of pages, and a page has `kRowsPerPage` rows with a word for each lane.
+inline constexpr int kRowsPerPage = 8;
+inline constexpr int kPageWords = kRowsPerPage * kWarpSize;
+inline constexpr int kLargestTableWords = 32 * kKiB / sizeof(float);
+inline constexpr int kPagesRead = 128;  // By each thread, going round the table.
+
+/// Copies the table to constant memory, for `Source::kConstant`.
+void set_constant_table(DeviceSpan<const float> table);
+
+/// Each thread sums column `lane % addresses` of the pages. `out` must fill whole blocks.
+void sum_column(Source source, DeviceSpan<const float> table, int addresses, DeviceSpan<float> out,
+                cudaStream_t stream);
+
+}  // namespace warpmark::constant_broadcast

@@ -1,0 +1,53 @@
+// With an array of structs, one field of 32 particles is spread over 36 sectors; with a struct of arrays it fills 4.
+// A kernel that goes on to use the other fields finds them in L1. One that does not has fetched them for nothing.
+#include <warpmark/launch.cuh>
+
+#include "kernels/memory/particle_layout.hpp"
+#include "kernels/support/pack.cuh"
+
+namespace warpmark::particle_layout {
+namespace {
+
+template <Layout Kind>
+__global__ void move_along_x(float* particles, std::size_t count) {
+  if (thread_index() >= count) return;
+  float& x = particles[index_of<Kind>(thread_index(), kPosition, count)];
+  x = updated(Update::kOneField, kPosition, [&](int) { return x; });
+}
+
+template <Layout Kind>
+__global__ void step_in_time(float* particles, std::size_t count) {
+  if (thread_index() >= count) return;
+  using Unit = Pack<float, Kind == Layout::kAlignedStructs ? 16 : 4>;  // What one instruction moves.
+  constexpr int kUnits = kFloatsPerParticle<Kind> / Unit::kSize;
+  const auto unit = [&](int n) -> Unit& {
+    return reinterpret_cast<Unit&>(particles[index_of<Kind>(thread_index(), n * Unit::kSize, count)]);
+  };
+
+  Unit old[kUnits];
+#pragma unroll
+  for (int n = 0; n < kUnits; ++n) old[n] = unit(n);
+  const auto old_field = [&](int field) { return old[field / Unit::kSize][field % Unit::kSize]; };
+#pragma unroll
+  for (int n = 0; n < kUnits; ++n) {
+    Unit next;
+#pragma unroll
+    for (int m = 0; m < Unit::kSize; ++m) next[m] = updated(Update::kWhole, n * Unit::kSize + m, old_field);
+    unit(n) = next;
+  }
+}
+
+}  // namespace
+
+template <Layout Kind>
+void update_particles(DeviceSpan<float> particles, Update update, cudaStream_t stream) {
+  const std::size_t count = particles.size / kFloatsPerParticle<Kind>;
+  launch(update == Update::kWhole ? step_in_time<Kind> : move_along_x<Kind>, one_thread_each(count), stream,
+         particles.data, count);
+}
+
+template void update_particles<Layout::kArrayOfStructs>(DeviceSpan<float>, Update, cudaStream_t);
+template void update_particles<Layout::kStructOfArrays>(DeviceSpan<float>, Update, cudaStream_t);
+template void update_particles<Layout::kAlignedStructs>(DeviceSpan<float>, Update, cudaStream_t);
+
+}  // namespace warpmark::particle_layout

@@ -1,0 +1,49 @@
+#include "kernels/support/driver.hpp"
+
+#include <warpmark/device.hpp>
+#include <warpmark/text.hpp>
+
+#include "kernels/support/shared_library.hpp"
+
+namespace warpmark::driver {
+
+void* find_function(const char* symbol) {
+  static const SharedLibrary library{"libcuda.so.1"};
+  void* const function = library.find<void>(symbol);
+  if (function == nullptr) throw CannotRun(concat("the driver has no ", symbol));
+  return function;
+}
+
+void check(CUresult result, const char* symbol) {
+  if (result == CUDA_SUCCESS) return;
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) throw CannotRun("not enough device memory");
+  const char* text = "unknown error";
+  reinterpret_cast<decltype(cuGetErrorString)*>(find_function("cuGetErrorString"))(result, &text);
+  const std::string message = concat(symbol, ": ", text == nullptr ? "unknown error" : text);
+  // The first comes from a card in exclusive mode, the second from a driver without its compiler.
+  if (result == CUDA_ERROR_DEVICE_UNAVAILABLE || result == CUDA_ERROR_JIT_COMPILER_NOT_FOUND) throw CannotRun(message);
+  throw CudaError(message);
+}
+
+Context::Context() {
+  CUdevice device = 0;
+  call<decltype(cuDeviceGet)>("cuDeviceGet", &device, current_device());
+  // The header's cuCtxCreate changes its arguments from toolkit to toolkit. This version stays in every driver.
+  call<CUresult(CUcontext*, unsigned, CUdevice)>("cuCtxCreate_v2", context_.put(), 0, device);
+  check(pop(context_), "cuCtxPopCurrent");
+}
+
+CUcontext Context::push() const {
+  call<decltype(cuCtxPushCurrent)>("cuCtxPushCurrent_v2", CUcontext{context_});
+  return context_;
+}
+
+CUresult Context::pop(CUcontext context) {
+  return reinterpret_cast<decltype(cuCtxPopCurrent)*>(find_function("cuCtxPopCurrent_v2"))(&context);
+}
+
+CUresult Context::destroy(CUcontext context) {
+  return reinterpret_cast<decltype(cuCtxDestroy)*>(find_function("cuCtxDestroy_v2"))(context);
+}
+
+}  // namespace warpmark::driver

@@ -1,0 +1,112 @@
+#include "tests/helpers/mechanism_test.hpp"
+
+namespace warpmark::test {
+namespace {
+
+using MemoryOnGpu = MechanismTest;
+
+TEST_F(MemoryOnGpu, BandwidthComesFromDramInLoadsOfItsWidth) {
+  if (!count("Bandwidth<float>", "Kernel/op:copy/size:(1GiB/width:(4|16)|4MiB/width:16)")) return;
+  EXPECT_NEAR(of("Kernel/op:copy/size:1GiB/width:4", "sectors_per_request"), 4, 0.01);
+  EXPECT_NEAR(of("Kernel/op:copy/size:1GiB/width:16", "sectors_per_request"), 16, 0.01);
+  EXPECT_NEAR(of("Kernel/op:copy/size:1GiB/width:16", "dram_bytes"), 2048 * kMiB, 200 * kMiB);
+}
+
+TEST_F(MemoryOnGpu, CoalescingStrideMultipliesTheSectors) {
+  if (!count("Coalescing<float>", "Strided/(op:store/)?stride:[128]|Misaligned/offset:1|Permuted|Random")) return;
+  for (const auto& [stride, sectors] : {std::pair{"1", 4}, {"2", 8}, {"8", 32}}) {
+    EXPECT_NEAR(of(std::string("Strided/stride:") + stride, "sectors_per_request"), sectors, 0.01);
+    EXPECT_NEAR(of(std::string("Strided/op:store/stride:") + stride, "store_sectors_per_request"), sectors, 0.01);
+  }
+  EXPECT_NEAR(of("Misaligned/offset:1", "sectors_per_request"), 5, 0.01);
+  EXPECT_NEAR(of("Permuted", "sectors_per_request"), 4, 0.01);
+  EXPECT_GT(of("Random", "sectors_per_request"), 31);
+}
+
+TEST_F(MemoryOnGpu, ParticleStructsSpreadAFieldOverSectors) {
+  if (!count("ParticleLayout<float>", ".*")) return;
+  EXPECT_NEAR(of("StructOfArrays/op:whole", "sectors_per_request"), 4, 0.01);
+  EXPECT_NEAR(of("ArrayOfStructs/op:whole", "sectors_per_request"), 32, 0.01);
+  EXPECT_NEAR(of("ArrayOfStructs/op:whole", "load_requests") / of("AlignedStructs/op:whole", "load_requests"), 3, 0.01);
+}
+
+TEST_F(MemoryOnGpu, PitchSavesTheStraddledSector) {
+  if (!count("Pitch<float>", ".*/width:4091")) return;
+  EXPECT_LE(of("Pitched/width:4091", "sectors_per_request"), 4.01);
+  EXPECT_GT(of("Packed/width:4091", "sectors_per_request"), 4.8);
+}
+
+TEST_F(MemoryOnGpu, AnNWayBankConflictHasNMinusOneConflicts) {
+  if (!count("BankConflicts<float>", ".*")) return;
+  for (const std::string variant : {"Strided/stride:", "Strided/op:store/stride:"}) {
+    for (const int ways : {1, 2, 4, 8, 16, 32}) {
+      EXPECT_NEAR(of(variant + std::to_string(ways), "bank_conflicts_per_request"), ways - 1, 0.1);
+    }
+    EXPECT_NEAR(of(variant + "33", "bank_conflicts_per_request"), 0, 0.1);
+  }
+  EXPECT_NEAR(of("Broadcast", "bank_conflicts_per_request"), 0, 0.1);
+}
+
+TEST_F(MemoryOnGpu, TransposeTileCoalescesAndPaddingFreesTheBanks) {
+  if (!count("Transpose<float>", ".*")) return;
+  EXPECT_NEAR(of("Naive/size:8192", "store_sectors_per_request"), 32, 0.01);
+  EXPECT_NEAR(of("SharedTile/size:8192", "store_sectors_per_request"), 4, 0.01);
+  EXPECT_GT(of("SharedTile/size:8192", "bank_conflicts_per_request"), 15);
+  EXPECT_LT(of("PaddedTile/size:8192", "bank_conflicts_per_request"), 1);
+}
+
+TEST_F(MemoryOnGpu, LatencyChainsLiveWhereTheirNamesSay) {
+  if (!count("Latency", "Shared|Constant|L1|Texture|L2|Dram")) return;
+  EXPECT_NEAR(of("Shared", "shared_requests"), 1, 0.01);
+  EXPECT_GT(of("Constant", "constant_requests"), 0.99);
+  EXPECT_GT(of("Texture", "texture_requests"), 0.99);
+  EXPECT_GT(of("L1", "l1_hit_pct"), 99);
+  EXPECT_LT(of("L2", "l1_hit_pct"), 1);
+  EXPECT_GE(of("Dram", "dram_bytes"), 32);
+}
+
+TEST_F(MemoryOnGpu, TexturesGoThroughTheTextureUnit) {
+  if (!count("Texture<float>", ".*/access:local2d")) return;
+  EXPECT_EQ(of("Plain/access:local2d", "texture_requests"), 0);
+  EXPECT_NEAR(of("Plain/access:local2d", "sectors_per_request"), 8, 0.01);
+  for (const char* row : {"Tex1Dfetch/access:local2d", "Tex2D/access:local2d"}) {
+    EXPECT_GT(of(row, "texture_requests"), 0);
+    EXPECT_EQ(of(row, "load_requests"), 0);
+  }
+}
+
+TEST_F(MemoryOnGpu, HardwareFilteringReplacesFourLoads) {
+  if (!count("TextureFilter<float>", ".*/dims:2/edge:wrap")) return;
+  EXPECT_EQ(of("Hardware/dims:2/edge:wrap", "load_requests"), 0);
+  EXPECT_GT(of("Hardware/dims:2/edge:wrap", "texture_requests"), 0);
+  EXPECT_EQ(of("ByHand/dims:2/edge:wrap", "load_requests"), 4 * 16 * kMiB / 32);
+}
+
+TEST_F(MemoryOnGpu, ConstantMemoryServesEachAddressApart) {
+  if (!count("ConstantBroadcast<float>", "(Constant|Global)/table:1KiB/addresses:(1|32)")) return;
+  const std::string one = "Constant/table:1KiB/addresses:1";
+  const std::string all = "Constant/table:1KiB/addresses:32";
+  EXPECT_EQ(of(one, "instructions"), of(all, "instructions"));
+  EXPECT_NEAR(of(all, "constant_requests") / of(one, "constant_requests"), 32, 1);
+  EXPECT_EQ(of(all, "load_requests"), 0);
+}
+
+TEST_F(MemoryOnGpu, OnlySpilledAndIndexedArraysTouchLocalMemory) {
+  if (!count("LocalMemory<float>", ".*")) return;
+  for (const char* counter : {"local_memory_bytes", "stack_bytes"}) {
+    EXPECT_EQ(of("Registers", counter), 0);
+    EXPECT_EQ(of("Global", counter), 0);
+    EXPECT_GT(of("Spilled", counter), 0);
+    EXPECT_GT(of("Indexed", counter), 0);
+  }
+}
+
+TEST_F(MemoryOnGpu, CarveoutTradesHitsForOccupancy) {
+  if (!count("CacheCarveout<float>", ".*")) return;
+  EXPECT_GT(of("PreferL1/needs:l1", "l1_hit_pct"), of("PreferShared/needs:l1", "l1_hit_pct") + 10);
+  EXPECT_GT(of("PreferShared/needs:shared", "achieved_occupancy_pct"),
+            1.5 * of("PreferL1/needs:shared", "achieved_occupancy_pct"));
+}
+
+}  // namespace
+}  // namespace warpmark::test

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <string>
+
+#include "tests/helpers/bench_run.hpp"
+#include "tests/helpers/gpu_test.hpp"
+
+namespace warpmark::test {
+
+/// Shows by hardware counters, never by time, that a family's rows do what its name says.
+class MechanismTest : public GpuTest {
+ protected:
+  /// Runs the rows of `family`, as in `Pitch<float>`, that match `rows`. False if the test was skipped or has failed.
+  bool count(const std::string& family, const std::string& rows) {
+    family_ = family;
+    run_ = run_bench("bench", {"--hardware_counters", "--benchmark_filter=^" + family + "/(" + rows + ")/manual_time"});
+    EXPECT_EQ(run_.exit_code, 0) << run_.out << run_.err;
+    if (occurrences(run_.err, "no hardware counters") > 0) [&] { GTEST_SKIP() << run_.err; }();
+    return !IsSkipped() && !HasFailure();
+  }
+
+  [[nodiscard]] double of(const std::string& row, const std::string& counter) const {
+    return run_.value(family_ + "/" + row, counter);
+  }
+
+ private:
+  std::string family_;
+  BenchRun run_;
+};
+
+}  // namespace warpmark::test
