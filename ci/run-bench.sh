@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 need_build_tools
-need_bench_libraries
+need_libraries
 install_missing
 build release
 exec "$root/build/bench" --benchmark_filter="${BENCHMARK_FILTER:-Himeno}" "$@"

@@ -6,8 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 need_build_tools
-need_bench_libraries
-need_header nlohmann-json3-dev nlohmann/json.hpp
+need_libraries
 need_header libgtest-dev gtest/gtest.h
 need_header libgmock-dev gmock/gmock.h
 if [[ ${WARPMARK_LINT:-1} != 0 ]]; then

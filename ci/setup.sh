@@ -66,8 +66,12 @@ need_build_tools() {
   install_missing # Headers can be looked for only once there is a compiler.
 }
 
-need_bench_libraries() {
+need_libraries() {
   need_header libbenchmark-dev benchmark/benchmark.h
+  need_header nlohmann-json3-dev nlohmann/json.hpp
+  need_header libcli11-dev CLI/CLI.hpp
+  need_header libfmt-dev fmt/format.h
+  need_header libboost-dev boost/math/distributions/students_t.hpp
 }
 
 # build PRESET [CMAKE ARGUMENT…]: all output goes to stderr, so that stdout is the program's alone.

@@ -14,6 +14,21 @@ function(warpmark_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 ${arg_PROPERTIES})
 endfunction()
 
+if(WARPMARK_TOOLS)
+  warpmark_test(tools_test
+    SOURCES tools/commands_test.cpp tools/reading_test.cpp tools/statistics_test.cpp
+    LINK warpmark_tools
+    NEEDS warpmark)
+
+  # Compiled in every build, so that it cannot rot; linked only for ci/fuzz.sh.
+  add_library(fuzz_target OBJECT tools/fuzz_readers.cpp)
+  target_link_libraries(fuzz_target PUBLIC warpmark_tools PRIVATE warpmark_options)
+  if(WARPMARK_FUZZ)
+    add_executable(fuzz_readers)
+    target_link_libraries(fuzz_readers PRIVATE fuzz_target -fsanitize=fuzzer)
+  endif()
+endif()
+
 if(WARPMARK_BENCH)
   add_executable(faulty_bench bench/faulty_bench.cu)
   target_link_libraries(faulty_bench PRIVATE warpmark::main warpmark_options)

@@ -5,11 +5,12 @@
 namespace warpmark::reduction {
 namespace {
 
-template <typename T, typename Reduce>
-void summing(Row& row, std::size_t bytes, const Reduce& reduce_into) {
+template <typename T, Method How>
+void summing(Row& row, std::size_t bytes, int packs) {
   // Small whole numbers around zero: every partial sum is exact, so the result must be too, in any order.
   const RandomBuffer<T> in(bytes / sizeof(T), {.low = -50, .high = 51, .whole = true});
   DeviceBuffer<T> sum(1);
+  DeviceBuffer<char> scratch(0);
   const auto expected = [&](std::size_t) {
     double total = 0;
     for (std::size_t i = 0; i < in.size(); ++i) total += in[i];
@@ -17,21 +18,8 @@ void summing(Row& row, std::size_t bytes, const Reduce& reduce_into) {
   };
   row.measure({.work = Work::moving(bytes),
                .bound = Bound::kDramRead,
-               .run = [&](cudaStream_t stream) { reduce_into(in.view(), sum.data(), stream); },
+               .run = [&](cudaStream_t stream) { reduce(How, packs, in.view(), sum.data(), scratch, stream); },
                .check = [&] { return matches(sum, expected); }});
-}
-
-template <typename T, Method How>
-void by_hand(Row& row, std::size_t bytes, int packs) {
-  summing<T>(row, bytes,
-             [&](DeviceSpan<const T> in, T* sum, cudaStream_t stream) { reduce(How, packs, in, sum, stream); });
-}
-
-template <typename T>
-void by_cub(Row& row, std::size_t bytes) {
-  DeviceBuffer<char> scratch(0);
-  summing<T>(row, bytes,
-             [&](DeviceSpan<const T> in, T* sum, cudaStream_t stream) { reduce_with_cub(in, sum, scratch, stream); });
 }
 
 template <typename T>
@@ -39,10 +27,11 @@ void add_rows(Rows& rows) {
   const auto size = byte_sizes("size", {256 * kMiB});
   const Axis packs("packs", {1, 4, 16});
   rows.add<T>(
-      "GlobalAtomics", [](Row& row, std::size_t bytes) { by_hand<T, Method::kGlobalAtomics>(row, bytes, 1); }, size);
-  rows.add<T>("SharedTree", by_hand<T, Method::kSharedTree>, size, packs);
-  rows.add<T>("WarpShuffle", by_hand<T, Method::kWarpShuffle>, size, packs);
-  rows.add<T>("Cub", by_cub<T>, size);
+      "GlobalAtomics", [](Row& row, std::size_t bytes) { summing<T, Method::kGlobalAtomics>(row, bytes, 1); }, size);
+  rows.add<T>("SharedTree", summing<T, Method::kSharedTree>, size, packs);
+  rows.add<T>("WarpShuffle", summing<T, Method::kWarpShuffle>, size, packs);
+  rows.add<T>(
+      "Cub", [](Row& row, std::size_t bytes) { summing<T, Method::kCub>(row, bytes, 1); }, size);
 }
 
 const Family kFamily(

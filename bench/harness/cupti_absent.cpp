@@ -13,6 +13,7 @@ namespace {
 struct CuptiSession::State {};
 CuptiSession::CuptiSession(const std::vector<std::string>& /*metrics*/) { refuse(); }
 CuptiSession::~CuptiSession() = default;
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static)
 MetricValues CuptiSession::collect(const std::function<void()>& /*prepare*/, const std::function<void()>& /*run*/) {
   refuse();
 }

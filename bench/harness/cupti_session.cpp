@@ -27,6 +27,9 @@ const SharedLibrary& cupti() {
 }
 
 std::string explain(CUptiResult result, const char* function) {
+  if (result == CUPTI_ERROR_API_NOT_IMPLEMENTED) {
+    return "CUPTI 12.6 or later was not found: install cuda-cupti, or put it on LD_LIBRARY_PATH";
+  }
   if (result == CUPTI_ERROR_INSUFFICIENT_PRIVILEGES) {
     return "the driver keeps them for administrators: run as root, or load the nvidia module with "
            "NVreg_RestrictProfilingToAdminUsers=0";
@@ -50,9 +53,7 @@ struct Entry<CUptiResult(Parameters*)> {
 
   CUptiResult attempt(Parameters& parameters, std::size_t size) const {
     auto* const function = cupti().find<CUptiResult(Parameters*)>(name);
-    if (function == nullptr) {
-      throw CountersUnavailable("CUPTI 12.6 or later was not found: install cuda-cupti, or put it on LD_LIBRARY_PATH");
-    }
+    if (function == nullptr) return CUPTI_ERROR_API_NOT_IMPLEMENTED;
     parameters.structSize = size;
     return function(&parameters);
   }

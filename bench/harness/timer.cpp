@@ -58,8 +58,9 @@ void GpuTimer::prepare(const Job& job, Cache cache) {
 }
 
 std::optional<double> GpuTimer::time(const Job& job, Clock clock) {
+  // Without the gate the host's own time counts, and must not hide behind a flush that is still running.
+  if (clock != Clock::kGatedEvents) cuda_check(cudaDeviceSynchronize());
   if (clock == Clock::kHost) {
-    cuda_check(cudaDeviceSynchronize());
     const double seconds = host_seconds([&] { job.run(stream_); });
     cuda_check(cudaDeviceSynchronize());
     return seconds;

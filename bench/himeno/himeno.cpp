@@ -141,6 +141,7 @@ void add_rows(Rows& rows) {
   const Start start = parse_start(rows.flag("himeno_start").value_or("standard"));
 
   std::vector<Named<Grid>> sizes;
+  sizes.reserve(kStandardSizes.size());
   for (const StandardSize& size : kStandardSizes) sizes.push_back({std::string(size.name), size.grid});
   if (own_grid) sizes = {parse_grid(*own_grid)};
 

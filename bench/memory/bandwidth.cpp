@@ -1,7 +1,5 @@
 #include "kernels/memory/bandwidth.hpp"
 
-#include <algorithm>
-
 #include <warpmark/warpmark.hpp>
 
 namespace warpmark::bandwidth {
@@ -17,7 +15,7 @@ void kernel(Row& row, Op op, std::size_t bytes, int width) {
   const RandomBuffer<T> b(op == Op::kTriad ? count : 0, {.seed = 2});
   DeviceBuffer<T> out(op == Op::kRead ? count / per_warp : count);
   // One pass over a small array would mostly time the launch.
-  const int passes = static_cast<int>(std::max<std::size_t>(1, 2 * kDramBytes / bytes));
+  const int passes = bytes < kDramBytes ? static_cast<int>(2 * kDramBytes / bytes) : 1;
 
   const auto expected = [&](std::size_t i) -> double {
     if (op == Op::kWrite) return kScale;

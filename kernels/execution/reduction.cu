@@ -28,7 +28,7 @@ __device__ T tree_sum(T value) {
 }
 
 template <typename T, Method How>
-__global__ void by_blocks(DeviceSpan<const Pack<T>> in, int packs, T* sum) {
+__global__ void by_blocks(DeviceSpan<const Pack<T>> in, int packs, T* parts) {
   T own = 0;
 #pragma unroll 4
   for (int n = 0; n < packs; ++n) {
@@ -38,31 +38,48 @@ __global__ void by_blocks(DeviceSpan<const Pack<T>> in, int packs, T* sum) {
     for (const T value : pack.values) own += value;
   }
   const T of_block = How == Method::kSharedTree ? tree_sum(own) : block_sum(own);
-  if (threadIdx.x == 0) atomicAdd(sum, of_block);
+  if (threadIdx.x == 0) parts[blockIdx.x] = of_block;
+}
+
+// A second launch, since even one atomic from each block would be the bottleneck, and hide what the blocks do.
+template <typename T>
+__global__ void sum_parts(DeviceSpan<const T> parts, T* sum) {
+  T own = 0;
+#pragma unroll 16
+  for (std::size_t i = threadIdx.x; i < parts.size; i += blockDim.x) own += parts[i];
+  own = block_sum(own);
+  if (threadIdx.x == 0) *sum = own;
+}
+
+template <typename T>
+DeviceSpan<T> room_for(std::size_t count, DeviceBuffer<char>& scratch) {
+  if (scratch.size() < count * sizeof(T)) scratch = DeviceBuffer<char>(count * sizeof(T));
+  return scratch.view().as<T>().subspan(0, count);
 }
 
 }  // namespace
 
 template <typename T>
-void reduce(Method method, int packs, DeviceSpan<const T> in, T* sum, cudaStream_t stream) {
-  cuda_check(cudaMemsetAsync(sum, 0, sizeof(T), stream));
-  if (method == Method::kGlobalAtomics) return launch(global_atomics<T>, one_thread_each(in.size), stream, in, sum);
-  const auto packed = in.template as<Pack<T>>();
-  launch(method == Method::kSharedTree ? by_blocks<T, Method::kSharedTree> : by_blocks<T, Method::kWarpShuffle>,
-         one_thread_each(ceil_div<std::size_t>(packed.size, packs)), stream, packed, packs, sum);
+void reduce(Method method, int packs, DeviceSpan<const T> in, T* sum, DeviceBuffer<char>& scratch,
+            cudaStream_t stream) {
+  if (method == Method::kGlobalAtomics) {
+    cuda_check(cudaMemsetAsync(sum, 0, sizeof(T), stream));
+    launch(global_atomics<T>, one_thread_each(in.size), stream, in, sum);
+  } else if (method == Method::kCub) {
+    std::size_t bytes = 0;
+    cuda_check(cub::DeviceReduce::Sum(nullptr, bytes, in.data, sum, in.size, stream));
+    cuda_check(cub::DeviceReduce::Sum(room_for<char>(bytes, scratch).data, bytes, in.data, sum, in.size, stream));
+  } else {
+    const auto packed = in.template as<Pack<T>>();
+    const LaunchShape shape = one_thread_each(ceil_div<std::size_t>(packed.size, packs));
+    const DeviceSpan<T> parts = room_for<T>(shape.grid.x, scratch);
+    launch(method == Method::kSharedTree ? by_blocks<T, Method::kSharedTree> : by_blocks<T, Method::kWarpShuffle>,
+           shape, stream, packed, packs, parts.data);
+    launch(sum_parts<T>, {1, 1024}, stream, parts, sum);
+  }
 }
 
-template <typename T>
-void reduce_with_cub(DeviceSpan<const T> in, T* sum, DeviceBuffer<char>& scratch, cudaStream_t stream) {
-  std::size_t bytes = 0;
-  cuda_check(cub::DeviceReduce::Sum(nullptr, bytes, in.data, sum, in.size, stream));
-  if (scratch.size() < bytes) scratch = DeviceBuffer<char>(bytes);
-  cuda_check(cub::DeviceReduce::Sum(scratch.data(), bytes, in.data, sum, in.size, stream));
-}
-
-template void reduce(Method, int, DeviceSpan<const float>, float*, cudaStream_t);
-template void reduce(Method, int, DeviceSpan<const double>, double*, cudaStream_t);
-template void reduce_with_cub(DeviceSpan<const float>, float*, DeviceBuffer<char>&, cudaStream_t);
-template void reduce_with_cub(DeviceSpan<const double>, double*, DeviceBuffer<char>&, cudaStream_t);
+template void reduce(Method, int, DeviceSpan<const float>, float*, DeviceBuffer<char>&, cudaStream_t);
+template void reduce(Method, int, DeviceSpan<const double>, double*, DeviceBuffer<char>&, cudaStream_t);
 
 }  // namespace warpmark::reduction

@@ -72,7 +72,7 @@ TEST_F(ExecutionOnGpu, ReductionByShufflesNeedsLessSharedMemory) {
   if (!count("Reduction<float>", "(SharedTree|WarpShuffle)/size:256MiB/packs:1")) return;
   EXPECT_GT(of("SharedTree/size:256MiB/packs:1", "shared_requests"),
             3 * of("WarpShuffle/size:256MiB/packs:1", "shared_requests"));
-  EXPECT_EQ(of("WarpShuffle/size:256MiB/packs:1", "atomic_requests"), 65536);
+  EXPECT_EQ(of("WarpShuffle/size:256MiB/packs:1", "atomic_requests"), 0);
 }
 
 TEST_F(ExecutionOnGpu, AtomicsAreNotMergedByTheCompiler) {

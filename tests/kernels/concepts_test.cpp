@@ -102,7 +102,8 @@ TEST_F(SharedMemoryOnGpu, ReductionsTakeAPartBlock) {
   for (const auto method : {reduction::Method::kSharedTree, reduction::Method::kWarpShuffle}) {
     for (const int packs : {1, 3}) {
       DeviceBuffer<float> sum(1);
-      reduction::reduce(method, packs, in.view(), sum.data(), nullptr);
+      DeviceBuffer<char> scratch(0);
+      reduction::reduce(method, packs, in.view(), sum.data(), scratch, nullptr);
       EXPECT_EQ(sum.to_host()[0], total);
     }
   }

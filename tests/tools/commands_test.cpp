@@ -1,0 +1,189 @@
+// compare and rank, as a user runs them.
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "tests/helpers/process.hpp"
+#include "tests/tools/runs.hpp"
+#include "tools/judge/names.hpp"
+
+namespace warpmark::tools {
+namespace {
+
+using nlohmann::json;
+using test::Finished;
+using test::Words;
+using testing::HasSubstr;
+using testing::Not;
+
+class Commands : public testing::Test {
+ protected:
+  static Finished warpmark(Words arguments, const std::string& input = "") {
+    arguments.insert(arguments.begin(), test::program("warpmark"));
+    return test::run_program(arguments, {}, input);
+  }
+
+  Finished compare_texts(const std::string& base, const std::string& now, Words flags = {}) {
+    flags.insert(flags.begin(), {"compare", scratch.write("base.json", base), scratch.write("new.json", now)});
+    return warpmark(flags);
+  }
+
+  Finished compare(const Rows& base, const Rows& now, const Words& flags = {}) {
+    return compare_texts(run_text(repeated(base)), run_text(repeated(now)), flags);
+  }
+
+  static std::string column(const Finished& run, const char* field) {
+    std::string values;
+    const json output = json::parse(run.out);
+    for (const json& each : output.at("rows"))
+      values += (each[field].is_string() ? each[field].get<std::string>() : each[field].dump()) + " ";
+    return values;
+  }
+
+  test::Scratch scratch;
+  const json broken{{"error_occurred", true}, {"error_message", "boom"}};
+  const json skipped{{"skipped", true}, {"skip_message", "no card"}};
+};
+
+TEST_F(Commands, EachVerdictHasItsPlaceWorstFirst) {
+  const Finished run = compare({row("same", 10), row("up", 10), row("upper", 10), row("down", 10), row("breaks", 10),
+                                row("gone", 10), row("skips", 10), row("was", 0, broken), row("never", 0, skipped)},
+                               {row("same", 0.0102, {{"time_unit", "us"}}), row("up", 11), row("upper", 20),
+                                row("down", 5), row("breaks", 0, broken), row("skips", 0, skipped),
+                                row("was", 0, broken), row("added", 1), row("never", 0, skipped)},
+                               {"--format", "json"});
+  EXPECT_EQ(run.exit_code, 1);
+  EXPECT_EQ(column(run, "name"), "breaks gone skips upper up was down added same ");
+  EXPECT_EQ(column(run, "verdict"), "failed missing missing slower slower failed faster new same ");
+  EXPECT_EQ(column(run, "fails_gate"), "true true true true true false false false false ");
+  EXPECT_NEAR(json::parse(run.out).at("geometric_mean"), std::pow(2 * 1.1 * 0.5 * 1.02, 0.25), 1e-9);
+}
+
+TEST_F(Commands, FlagsMoveTheGate) {
+  const Rows base{row("a", 10), row("b", 10)};
+  const Rows slower{row("a", 10.3), row("b", 10)};
+  EXPECT_EQ(compare(base, slower).exit_code, 0);
+  EXPECT_EQ(compare(base, slower, {"--threshold", "2%"}).exit_code, 1);
+  EXPECT_EQ(compare(base, slower, {"--threshold", "2%", "--filter", "b"}).exit_code, 0);
+  EXPECT_EQ(compare(base, slower, {"--thresholds", scratch.write("t", "^a 1%\n")}).exit_code, 1);
+  EXPECT_EQ(compare(base, {row("a", 10)}).exit_code, 1);
+  EXPECT_EQ(compare(base, {row("a", 10)}, {"--allow-missing"}).exit_code, 0);
+}
+
+TEST_F(Commands, ForARateHigherIsBetter) {
+  const Rows fast{row("a", 10, {{"bytes_per_second", 2e9}})};
+  const Rows slow{row("a", 10, {{"bytes_per_second", 1e9}})};
+  EXPECT_EQ(compare(slow, fast, {"--metric", "bytes_per_second"}).exit_code, 0);
+  const Finished run = compare(fast, slow, {"--metric", "bytes_per_second", "--format", "json"});
+  EXPECT_EQ(column(run, "verdict") + column(run, "ratio"), "slower 0.5 ");
+}
+
+TEST_F(Commands, TheTableFoldsWhatIsTheSameAndShowsTheLikelyCause) {
+  const Finished run = compare({row("steady", 10), row("k", 10, {{"registers", 64}, {"gosa", 1}})},
+                               {row("steady", 10), row("k", 20, {{"registers", 65}, {"gosa", 1}})});
+  EXPECT_THAT(run.out, HasSubstr("moved with it: registers 64 → 65\n"));
+  EXPECT_THAT(run.out, Not(testing::ContainsRegex("steady|\033")));
+  EXPECT_THAT(test::lines_of(run.out).back(), testing::StartsWith("Regression: 1 slower, 1 same"));
+}
+
+TEST_F(Commands, ThinEvidenceAndZeroTimesAreNamed) {
+  const Finished run = compare_texts(run_text({row("a", 10), row("z", 0)}), run_text({row("a", 11), row("z", 5)}));
+  EXPECT_EQ(run.exit_code, 0);
+  EXPECT_THAT(run.out, testing::AllOf(HasSubstr("2 unsure"), HasSubstr("one sample a side"), HasSubstr("a time of 0")));
+}
+
+TEST_F(Commands, AnotherMachineIsNamedAndStillCompared) {
+  const auto on = [](const char* gpu, int index) {
+    return run_text({row("a", 1)}, {{"gpu_name", gpu}, {"gpu_index", index}});
+  };
+  const Finished run = compare_texts(on("H100", 0), on("A100", 0));
+  EXPECT_EQ(run.exit_code, 0);
+  EXPECT_THAT(run.out, testing::StartsWith("WARNING: the GPU differs: H100 in the base, A100 now"));
+  EXPECT_THAT(compare_texts(on("H100", 0), on("H100", 3)).out, Not(HasSubstr("WARNING")));
+}
+
+TEST_F(Commands, ASideMayBeAFolderOrStandardInput) {
+  for (const double time : {10.0, 10.1, 9.9})
+    scratch.write(fmt::format("runs/{}.json", time), run_text({row("a", time)}));
+  const Finished run = warpmark({"compare", scratch.path("runs"), "-", "--format", "json"}, run_text({row("a", 15)}));
+  EXPECT_EQ(column(run, "verdict") + column(run, "base_samples"), "slower 3 ");
+}
+
+TEST_F(Commands, BadUsageAndUnreadableInputExit2) {
+  const std::string good = scratch.write("good.json", run_text({row("a", 1)}));
+  const std::string huge = scratch.write("huge.json", "{");
+  std::filesystem::resize_file(huge, std::size_t{1} << 33U);
+  const std::vector<std::pair<Words, std::string>> cases{
+      {{}, "subcommand"},
+      {{"compare", good}, "required"},
+      {{"compare", good, good, "--format", "pdf"}, "pdf"},
+      {{"compare", good, good, "--threshold", "lots"}, "such as 5%"},
+      {{"compare", good, good, "--filter", "("}, "no regular expression"},
+      {{"compare", good, good, "--filter", "zzz"}, "nothing to compare"},
+      {{"compare", good, good, "--metric", "nope"}, "has nope"},
+      {{"compare", good, scratch.write("other.json", run_text({row("b", 1)}))}, "nothing to compare"},
+      {{"compare", good, scratch.path("absent")}, "No such file"},
+      {{"compare", good, huge}, "limit of 512 MiB"},
+      {{"compare", good, "/dev/zero"}, "binary"},
+      {{"compare", "-", "-"}, "only one side"},
+      {{"rank", good}, "nothing to rank"}};
+  for (const auto& [arguments, cause] : cases) {
+    const Finished run = warpmark(arguments);
+    EXPECT_EQ(run.exit_code, 2) << cause;
+    EXPECT_THAT(run.err, HasSubstr(cause));
+    EXPECT_EQ(run.out, "");
+  }
+}
+
+TEST_F(Commands, MarkupInNamesStaysText) {
+  const std::string name = "a<b>|*c* [d](e) @f &\"\033[2J\n";
+  const auto output = [&](const char* format) {
+    return compare({row(name, 1)}, {row(name, 2)}, {"--format", format}).out;
+  };
+  EXPECT_THAT(output("markdown"), HasSubstr(R"(| a&lt;b&gt;\|\*c\* \[d\](e) @&#8203;f &amp;" \[2J  |)"));
+  EXPECT_THAT(output("junit"), HasSubstr(R"(name="a&lt;b&gt;|*c* [d](e) @f &amp;&quot; [2J "><failure)"));
+  EXPECT_THAT(output("table"), Not(HasSubstr("\033")));
+  EXPECT_EQ(json::parse(output("json")).at("rows")[0].at("name"), name);
+}
+
+TEST_F(Commands, MarkdownFitsACommentAndKeepsTheWorst) {
+  Rows base;
+  Rows now;
+  for (int n = 0; n < 3000; ++n) {
+    base.push_back(row(fmt::format("a_long_name_of_a_benchmark/{}", n), 1));
+    now.push_back(row(fmt::format("a_long_name_of_a_benchmark/{}", n), 2 + n));
+  }
+  const Finished run = compare_texts(run_text(base), run_text(now), {"--format", "markdown"});
+  EXPECT_LE(run.out.size(), 60000);
+  EXPECT_THAT(run.out,
+              testing::AllOf(HasSubstr("3000 slower"), HasSubstr("benchmark/2999 "), HasSubstr("did not fit")));
+}
+
+TEST_F(Commands, RankSetsTheVariantsOfAJobSideBySide) {
+  const json context{{"warpmark_format", 1}, {"families", {{{"name", "F"}, {"tuning_axes", {"block"}}}}}};
+  const std::string text = run_text(
+      repeated({row("F<float>/Slow/size:L/manual_time", 40), row("F<float>/Tuned/size:L/block:32/manual_time", 20),
+                row("F<float>/Tuned/size:L/block:64/manual_time", 10), row("F<float>/Other/size:L/manual_time", 10.05),
+                row("F<float>/Slow/size:S/manual_time", 1), row("F<double>/Slow/size:L/manual_time", 1)}),
+      context);
+  const Finished run = warpmark({"rank", "-", "--format", "json"}, text);
+  EXPECT_EQ(column(run, "variant"), "Tuned/block:64 Other Tuned/block:32 Slow ");
+  EXPECT_EQ(column(run, "place") + column(run, "tied"), "1 1 3 4 true true false false ");
+  EXPECT_NEAR(json::parse(run.out).at("rows")[0].at("speedup"), 4, 1e-9);
+  EXPECT_EQ(column(warpmark({"rank", "-", "--format", "json", "--baseline", "Tuned"}, text), "baseline"),
+            "true false false false ");
+  EXPECT_EQ(warpmark({"rank", "-", "--baseline", "Nope"}, text).exit_code, 2);
+}
+
+TEST(Names, OtherSuitesNamesGiveJobsToo) {
+  const auto role = [](const std::string& name) {
+    const Role found = role_of(parse_name(name), {});
+    return found.job + " " + found.variant;
+  };
+  EXPECT_EQ(role("BM_sort_radix/1024/repeats:3/real_time"), "BM_sort*/1024 BM_sort_radix");
+  EXPECT_EQ(role("BM_push<std::map<a/b>>/8/threads:2"), "BM_push*/8/threads:2 BM_push<std::map<a/b>>");
+  EXPECT_EQ(role("Fixture/std::sort/64"), "Fixture/64 std::sort");
+}
+
+}  // namespace
+}  // namespace warpmark::tools

@@ -1,0 +1,21 @@
+// A libFuzzer target: any bytes are either refused with an InputError, or read, judged and printed. See ci/fuzz.sh.
+#include <cstdint>
+
+#include "tools/print/comparison_output.hpp"
+#include "tools/print/ranking_output.hpp"
+#include "tools/read/run_reader.hpp"
+#include "tools/read/text_file.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace warpmark::tools;
+  try {
+    const std::vector<Run> runs{parse_run(decode_text({data, data + size}, "input"), "input")};
+    const auto format = static_cast<Format>(size % 4);
+    render(to_document(compare(runs, runs, {}), true), format, false);
+    render(to_document(rank(runs[0], Pattern(), "")), format, false);
+  } catch (const InputError&) {
+    return 0;
+  }
+  return 0;
+}

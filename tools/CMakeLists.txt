@@ -1,0 +1,12 @@
+add_library(warpmark_tools STATIC
+  read/collector.cpp read/csv_reader.cpp read/json_reader.cpp read/json_repair.cpp read/run.cpp read/run_reader.cpp
+  read/text_file.cpp read/thresholds.cpp
+  judge/comparison.cpp judge/names.cpp judge/pattern.cpp judge/ranking.cpp judge/statistics.cpp
+  print/comparison_output.cpp print/document.cpp print/markup.cpp print/numbers.cpp print/ranking_output.cpp)
+target_link_libraries(warpmark_tools
+  PUBLIC nlohmann_json::nlohmann_json fmt::fmt-header-only Threads::Threads
+  PRIVATE Iconv::Iconv warpmark_boost_math warpmark_options)
+
+add_executable(warpmark commands.cpp main.cpp)
+target_compile_definitions(warpmark PRIVATE WARPMARK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warpmark PRIVATE warpmark_tools CLI11::CLI11 warpmark_options)

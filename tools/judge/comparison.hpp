@@ -1,0 +1,62 @@
+// Judging one set of runs against another.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/judge/pattern.hpp"
+#include "tools/judge/statistics.hpp"
+#include "tools/read/thresholds.hpp"
+
+namespace warpmark::tools {
+
+/// From worst to best.
+enum class Verdict { kFailed, kMissing, kSlower, kUnsure, kFaster, kNew, kSame };
+const char* name_of(Verdict verdict);
+
+struct CompareOptions {
+  std::string metric = "real_time";
+  Thresholds thresholds{};
+  Pattern filter{};
+  bool allow_missing = false;
+};
+
+/// A counter or a fact of the context that is not the same on both sides.
+template <typename Value>
+struct Difference {
+  std::string name;
+  Value base;
+  Value now;
+};
+
+struct RowComparison {
+  std::string name;
+  Verdict verdict = Verdict::kSame;
+  bool fails_gate = false;
+  double threshold = 0;
+  std::optional<Sample> base{};
+  std::optional<Sample> now{};
+  std::optional<Ratio> ratio{};
+  std::string message{};
+  std::string label{};
+  /// Of a slower row: the likely causes.
+  std::vector<Difference<double>> moved{};
+};
+
+struct Comparison {
+  std::string metric;
+  double threshold = 0;
+  std::vector<RowComparison> rows;  ///< Worst first.
+  std::vector<Difference<std::string>> context;
+  std::vector<std::string> warnings;
+  std::optional<double> geometric_mean;
+
+  [[nodiscard]] std::size_t count(Verdict verdict) const;
+  [[nodiscard]] bool fails() const;
+};
+
+/// Neither side may be empty. Throws `InputError` if they have nothing to compare.
+Comparison compare(const std::vector<Run>& base, const std::vector<Run>& now, const CompareOptions& options);
+
+}  // namespace warpmark::tools

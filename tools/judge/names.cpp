@@ -1,0 +1,88 @@
+#include "tools/judge/names.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace warpmark::tools {
+namespace {
+
+/// Splits at each `/` that is outside brackets and quotes.
+std::vector<std::string> parts_of(const std::string& name) {
+  std::vector<std::string> parts(1);
+  int depth = 0;
+  bool quoted = false;
+  for (const char c : name) {
+    if (c == '"') quoted = !quoted;
+    if (c == '<' || c == '(') ++depth;
+    if (c == '>' || c == ')') depth = std::max(0, depth - 1);
+    if (c == '/' && depth == 0 && !quoted) {
+      parts.emplace_back();
+    } else {
+      parts.back() += c;
+    }
+  }
+  return parts;
+}
+
+bool is_about_measuring(const std::string& part) {
+  constexpr std::array kWhole{"manual_time", "real_time", "process_time"};
+  constexpr std::array kStarts{"min_time:", "min_warmup_time:", "repeats:", "iterations:"};
+  return std::find(kWhole.begin(), kWhole.end(), part) != kWhole.end() ||
+         std::any_of(kStarts.begin(), kStarts.end(), [&](const char* start) { return part.starts_with(start); });
+}
+
+bool is_number(const std::string& part) {
+  const std::size_t first = part.starts_with('-') ? 1 : 0;
+  return part.size() > first && std::isdigit(static_cast<unsigned char>(part[first])) != 0;
+}
+
+}  // namespace
+
+Name parse_name(const std::string& name) {
+  const std::vector<std::string> parts = parts_of(name);
+  Name parsed;
+  for (std::size_t n = 1; n < parts.size(); ++n) {
+    const std::string& part = parts[n];
+    const std::size_t colon = part.find(':');
+    if (is_about_measuring(part)) continue;
+    if (colon != std::string::npos && part.find("::") != colon) {
+      parsed.axes.push_back({part.substr(0, colon), part.substr(colon + 1)});
+    } else if (is_number(part)) {
+      parsed.axes.push_back({"", part});
+    } else {
+      parsed.variant += (parsed.variant.empty() ? "" : "/") + part;
+    }
+  }
+
+  const std::size_t bracket = std::min(parts[0].find('<'), parts[0].size());
+  parsed.family = parts[0].substr(0, bracket);
+  if (!parsed.variant.empty()) {
+    parsed.type = parts[0].substr(bracket);
+    return parsed;
+  }
+  parsed.variant = parts[0];
+  if (bracket == parts[0].size()) {
+    const std::size_t underscore = parsed.family.rfind('_');
+    parsed.family.resize(underscore == std::string::npos ? 0 : underscore);
+  }
+  return parsed;
+}
+
+Role role_of(const Name& name, const Run& run) {
+  const Family* const family = run.family(name.family);
+  Role role{name.variant.starts_with(name.family) && family == nullptr ? name.family + "*" : name.family + name.type,
+            name.variant};
+  for (const AxisValue& axis : name.axes) {
+    const bool tunes =
+        family != nullptr && std::count(family->tuning_axes.begin(), family->tuning_axes.end(), axis.name) > 0;
+    (tunes ? role.variant : role.job) += "/" + axis.text();
+  }
+  return role;
+}
+
+std::string without_time_suffix(const std::string& name) {
+  constexpr std::string_view kSuffix = "/manual_time";
+  return name.ends_with(kSuffix) ? name.substr(0, name.size() - kSuffix.size()) : name;
+}
+
+}  // namespace warpmark::tools

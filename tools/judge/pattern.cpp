@@ -1,0 +1,32 @@
+#include "tools/judge/pattern.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "tools/read/run.hpp"
+
+namespace warpmark::tools {
+
+Pattern::Pattern(const std::string& text) : negated_(text.starts_with('-')) {
+  constexpr std::size_t kLongest = 4096;
+  if (text.empty()) return;
+  if (text.size() > kLongest)
+    throw InputError(fmt::format("a pattern is longer than the limit of {} characters", kLongest));
+  auto regex = std::make_unique<regex_t>();
+  if (const int error = regcomp(regex.get(), text.c_str() + (negated_ ? 1 : 0), REG_EXTENDED | REG_NOSUB)) {
+    std::array<char, 128> cause{};
+    regerror(error, regex.get(), cause.data(), cause.size());
+    throw InputError(fmt::format("'{}' is no regular expression: {}", text, cause.data()));
+  }
+  regex_.reset(regex.release(), [](regex_t* compiled) {
+    regfree(compiled);
+    delete compiled;
+  });
+}
+
+bool Pattern::matches(const std::string& name) const {
+  return !regex_ || (regexec(regex_.get(), name.c_str(), 0, nullptr, 0) == 0) != negated_;
+}
+
+}  // namespace warpmark::tools

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <regex.h>
+
+#include <memory>
+#include <string>
+
+namespace warpmark::tools {
+
+/// A filter as `--benchmark_filter` takes it: an extended regular expression, which a leading `-` turns round.
+class Pattern {
+ public:
+  /// The empty pattern matches everything. Throws `InputError`.
+  explicit Pattern(const std::string& text = "");
+  [[nodiscard]] bool matches(const std::string& name) const;
+
+ private:
+  std::shared_ptr<regex_t> regex_;  // Not std::regex, which overflows the stack on long names.
+  bool negated_;
+};
+
+}  // namespace warpmark::tools

@@ -1,0 +1,93 @@
+#include "tools/judge/ranking.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "tools/judge/names.hpp"
+
+namespace warpmark::tools {
+namespace {
+
+constexpr double kRisk = 0.05;          // For each pair by itself: a ranking stops no build.
+constexpr double kAssumedNoise = 0.03;  // Within one process, for a row with one sample and no `noise_pct`.
+constexpr double kTie = 0.01;           // A smaller lead comes and goes between runs, however steady it is in one.
+
+Sample time_of(const Benchmark& benchmark, const Series& series) {
+  Sample time = summarize(series, benchmark.repetitions, false);
+  const auto spread_pct = benchmark.centre("noise_pct");
+  const double samples = benchmark.centre("iterations").value_or(0);
+  if (time.evidence == Evidence::kOneSample && spread_pct && samples >= 2) {
+    // One of Warpmark's repetitions is many samples itself. Their quartiles are 1.35 deviations apart.
+    time.log_variance = std::pow(std::clamp(*spread_pct, 0.1, 1e3) / 135, 2);
+    time.count = static_cast<int>(std::min(samples, 10.0));  // They are too close in time to count for more.
+    time.evidence = Evidence::kSamples;
+  }
+  return time;
+}
+
+bool is_variant(const RankedRow& row, const std::string& variant) {
+  return row.variant == variant || row.variant.starts_with(variant + "/");
+}
+
+void order(std::vector<RankedRow>& rows, const std::string& baseline, Intervals& intervals) {
+  std::stable_sort(rows.begin(), rows.end(),
+                   [](const auto& a, const auto& b) { return a.time.centre < b.time.centre; });
+  const auto ratio = [&](const RankedRow& under, const RankedRow& over) {
+    return intervals.ratio(under.time, over.time, pooled_noise(under.time, over.time));
+  };
+  auto base = std::find_if(rows.begin(), rows.end(), [&](const RankedRow& row) { return is_variant(row, baseline); });
+  if (base == rows.end()) --base;
+  base->is_baseline = true;
+
+  std::size_t leader = 0;  // Each row is set against the first of its tie, so that ties do not chain.
+  for (std::size_t n = 0; n < rows.size(); ++n) {
+    const Ratio behind = ratio(rows[leader], rows[n]);
+    if (behind.significant() && behind.value > 1 + kTie) leader = n;
+    if (leader != n) rows[leader].tied = rows[n].tied = true;
+    rows[n].place = static_cast<int>(leader) + 1;
+    if (!rows[n].is_baseline) rows[n].speedup = ratio(rows[n], *base);
+  }
+}
+
+}  // namespace
+
+Ranking rank(const Run& run, const Pattern& filter, const std::string& baseline) {
+  Ranking ranking{.jobs = {}, .failed = {}, .warnings = run.warnings};
+  std::unordered_map<std::string, std::size_t> index;
+  for (const Benchmark& benchmark : run.benchmarks) {
+    if (!filter.matches(benchmark.name)) continue;
+    if (benchmark.status == Status::kFailed) ranking.failed.push_back(benchmark);
+    const Series* const series = benchmark.series("real_time");
+    if (series == nullptr) continue;
+    const Role role = role_of(parse_name(benchmark.name), run);
+    RankedRow row{.name = benchmark.name,
+                  .variant = role.variant,
+                  .time = time_of(benchmark, *series),
+                  .pct_of_bound = benchmark.centre("pct_of_bound"),
+                  .label = benchmark.label};
+    if (row.time.centre <= 0) {
+      ranking.warnings.push_back(benchmark.name + " has a time of 0, and is left out");
+      continue;
+    }
+    const auto [entry, added] = index.try_emplace(role.job, ranking.jobs.size());
+    if (added) ranking.jobs.push_back({role.job, {}});
+    ranking.jobs[entry->second].rows.push_back(std::move(row));
+  }
+  ranking.alone = std::erase_if(ranking.jobs, [](const RankedJob& job) { return job.rows.size() == 1; });
+  if (ranking.jobs.empty())
+    throw InputError("nothing to rank: no two selected benchmarks with a time are variants of one job");
+
+  Intervals intervals(1, kRisk, kAssumedNoise);
+  bool baseline_found = baseline.empty();
+  for (RankedJob& job : ranking.jobs) {
+    order(job.rows, baseline, intervals);
+    for (const RankedRow& row : job.rows) baseline_found = baseline_found || is_variant(row, baseline);
+  }
+  if (!baseline_found)
+    throw InputError("no job has a variant '" + baseline + "'; one that it has is '" +
+                     ranking.jobs[0].rows.back().variant + "'");
+  return ranking;
+}
+
+}  // namespace warpmark::tools

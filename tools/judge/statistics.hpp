@@ -1,0 +1,64 @@
+// From samples to a ratio and its interval. All is done on logarithms; docs/compare.md gives the reasons.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "tools/read/run.hpp"
+
+namespace warpmark::tools {
+
+/// Why a side's noise is not known from its samples.
+enum class Evidence { kSamples, kAggregates, kTied, kOneSample };
+
+/// What one side says about one figure.
+struct Sample {
+  double centre = 0;  ///< The median, in the figure's own unit. If it is not positive, only it is set.
+  double log_mean = 0;
+  double log_variance = 0;
+  int count = 1;
+  int outliers = 0;  ///< Left out of all the above.
+  Evidence evidence = Evidence::kOneSample;
+};
+
+/// Leaves out values that are more than twice as bad as the best: disturbances only ever add time.
+Sample summarize(std::vector<double> values, bool higher_is_better);
+Sample summarize(const Series& series, int repetitions, bool higher_is_better);
+
+/// The standard deviation of the logarithms, pooled over both sides, and how well it is known.
+struct Noise {
+  double deviation = 0;
+  double degrees_of_freedom = 0;
+};
+
+Noise pooled_noise(const Sample& a, const Sample& b);
+
+struct Ratio {
+  double value = 1;
+  double low = 1;
+  double high = 1;
+  Evidence evidence = Evidence::kSamples;
+
+  [[nodiscard]] bool significant() const { return low > 1 || high < 1; }
+};
+
+/// Gives intervals that all hold at once, but for a chance of `risk`, when there are `rows` of them.
+class Intervals {
+ public:
+  /// `assumed_noise` stands in where the samples do not tell.
+  Intervals(std::size_t rows, double risk, double assumed_noise);
+
+  /// `over` divided by `under`. Both centres must be positive.
+  Ratio ratio(const Sample& under, const Sample& over, Noise noise);
+
+ private:
+  double critical_t(double degrees_of_freedom);
+
+  double tail_;
+  double critical_z_;
+  double assumed_noise_;
+  std::map<double, double> critical_t_;  // Finding one takes longer than the rest of a row.
+};
+
+}  // namespace warpmark::tools

@@ -1,0 +1,101 @@
+// The command line of `warpmark`.
+#include <CLI/CLI.hpp>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <functional>
+#include <iostream>
+
+#include "tools/commands.hpp"
+#include "tools/print/markup.hpp"
+#include "tools/read/run.hpp"
+
+namespace warpmark::tools {
+namespace {
+
+constexpr int kExitRegression = 1;
+constexpr int kExitUsage = 2;
+constexpr const char* kFilterHelp = "Only the benchmarks that this matches, as in --benchmark_filter";
+
+bool wants_color() {
+  const char* const no_color = std::getenv("NO_COLOR");
+  return isatty(STDOUT_FILENO) != 0 && (no_color == nullptr || *no_color == '\0');
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.require_subcommand(1);
+    app_.set_version_flag("--version", "warpmark " WARPMARK_VERSION);
+    app_.footer(
+        "Exit code: 0 for no regression; 1 for a regression; 2 for bad usage, unreadable input or nothing to compare.");
+    add_compare();
+    add_rank();
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : kExitUsage;
+    }
+    const std::map<std::string, Format> formats{
+        {"table", Format::kTable}, {"markdown", Format::kMarkdown}, {"json", Format::kJson}, {"junit", Format::kJunit}};
+    const Outcome outcome = chosen_();
+    if (!(std::cout << render(outcome.document, formats.at(format_), wants_color()) << std::flush)) {
+      throw InputError("cannot write to standard output");
+    }
+    return outcome.regression ? kExitRegression : 0;
+  }
+
+ private:
+  /// Returns the command, and the arguments for its options to fill.
+  template <typename Arguments>
+  std::pair<CLI::App&, Arguments&> add(const char* name, const char* help, Outcome (*function)(const Arguments&)) {
+    const auto arguments = std::make_shared<Arguments>();
+    CLI::App* const command = app_.add_subcommand(name, help);
+    command->callback(
+        [this, arguments, function] { chosen_ = [arguments, function] { return function(*arguments); }; });
+    command->add_option("--format", format_, "How to print the result")
+        ->check(CLI::IsMember({"table", "markdown", "json", "junit"}))
+        ->capture_default_str();
+    return {*command, *arguments};
+  }
+
+  void add_compare() {
+    auto [command, to] = add("compare", "Judge a new run against a base, and exit 1 on a regression", run_compare);
+    command.add_option("BASE", to.base, "A result file, a folder of runs, or - for standard input")->required();
+    command.add_option("NEW", to.now, "The same")->required();
+    command.add_option("--threshold", to.threshold, "How much worse a row may get")->capture_default_str();
+    command.add_option("--thresholds", to.thresholds_file,
+                       "A file of 'PATTERN THRESHOLD' lines; the first match decides");
+    command.add_option("--filter", to.filter, kFilterHelp);
+    command.add_option("--metric", to.metric, "The field or counter to judge; for a rate, higher is better")
+        ->capture_default_str();
+    command.add_flag("--allow-missing", to.allow_missing, "Do not fail for rows that are absent or skipped now");
+    command.add_flag("--all", to.all, "Also list the rows that are the same");
+  }
+
+  void add_rank() {
+    auto [command, to] = add("rank", "Set the variants of each job side by side, fastest first", run_rank);
+    command.add_option("RUN", to.run, "A result file, or - for standard input")->required();
+    command.add_option("--filter", to.filter, kFilterHelp);
+    command.add_option("--baseline", to.baseline, "The variant that speed-ups refer to (default: the slowest)");
+  }
+
+  CLI::App app_{"Judges the results of Warpmark, or of any other Google Benchmark program.", "warpmark"};
+  std::string format_ = "table";
+  std::function<Outcome()> chosen_;
+};
+
+}  // namespace
+}  // namespace warpmark::tools
+
+int main(int argc, char** argv) {
+  try {
+    return warpmark::tools::CommandLine().run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "warpmark: " << warpmark::tools::plain(error.what()) << "\n";
+    return warpmark::tools::kExitUsage;
+  }
+}

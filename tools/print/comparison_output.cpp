@@ -1,0 +1,151 @@
+#include "tools/print/comparison_output.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "tools/judge/names.hpp"
+#include "tools/print/numbers.hpp"
+
+namespace warpmark::tools {
+namespace {
+
+const char* name_of(Evidence evidence) {
+  constexpr std::array kNames{"samples", "aggregates", "tied", "one_sample"};
+  return kNames[static_cast<std::size_t>(evidence)];
+}
+
+std::string detail_of(const RowComparison& row) {
+  std::vector<std::string> parts;
+  if (!row.message.empty()) parts.push_back(row.message);
+  if (row.verdict == Verdict::kFailed && !row.fails_gate) parts.emplace_back("it did not run in the base either");
+  std::vector<std::string> moved;
+  for (const auto& [name, base, now] : row.moved)
+    moved.push_back(fmt::format("{} {} → {}", name, metric_text(name, base), metric_text(name, now)));
+  if (!moved.empty()) parts.push_back(fmt::format("moved with it: {}", fmt::join(moved, ", ")));
+  if (!row.label.empty()) parts.push_back(row.label);
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+Tone tone_of(const RowComparison& row) {
+  if (row.fails_gate) return Tone::kBad;
+  if (row.verdict == Verdict::kFaster) return Tone::kGood;
+  return row.verdict < Verdict::kFaster ? Tone::kDoubtful : Tone::kPlain;
+}
+
+Line line_of(const RowComparison& row, const std::string& metric) {
+  const auto figure = [&](const std::optional<Sample>& side) { return side ? metric_text(metric, side->centre) : ""; };
+  return {{name_of(row.verdict), without_time_suffix(row.name), figure(row.base), figure(row.now),
+           row.ratio ? ratio_text(row.ratio->value) : "",
+           row.ratio ? ratio_text(row.ratio->low) + " to " + ratio_text(row.ratio->high) : ""},
+          tone_of(row),
+          detail_of(row)};
+}
+
+TestCase case_of(const RowComparison& row, const Line& line) {
+  std::string message = line.cells[0];
+  if (row.ratio)
+    message += fmt::format(": {} → {}, ratio {} ({})", line.cells[2], line.cells[3], line.cells[4], line.cells[5]);
+  if (!line.detail.empty()) message += "; " + line.detail;
+  const bool judged = row.base && row.now && row.verdict != Verdict::kUnsure;
+  const auto otherwise = judged ? TestCase::Result::kPassed : TestCase::Result::kSkipped;
+  return {row.name, row.fails_gate ? TestCase::Result::kFailed : otherwise, message};
+}
+
+Json json_of(const RowComparison& row) {
+  Json json{{"name", row.name},
+            {"verdict", name_of(row.verdict)},
+            {"ratio", nullptr},
+            {"low", nullptr},
+            {"high", nullptr},
+            {"base", nullptr},
+            {"new", nullptr},
+            {"threshold", row.threshold},
+            {"fails_gate", row.fails_gate}};
+  if (row.ratio)
+    json.update({{"ratio", row.ratio->value},
+                 {"low", row.ratio->low},
+                 {"high", row.ratio->high},
+                 {"evidence", name_of(row.ratio->evidence)}});
+  if (row.base) json.update({{"base", row.base->centre}, {"base_samples", row.base->count}});
+  if (row.now) json.update({{"new", row.now->centre}, {"new_samples", row.now->count}});
+  if (!row.message.empty()) json["message"] = row.message;
+  for (const auto& [name, base, now] : row.moved)
+    json["moved"].push_back({{"name", name}, {"base", base}, {"new", now}});
+  return json;
+}
+
+std::vector<std::string> notes_on(const Comparison& comparison) {
+  std::map<Evidence, std::size_t> thin;
+  std::size_t outliers = 0;
+  for (const RowComparison& row : comparison.rows) {
+    if (!row.ratio) continue;
+    ++thin[row.ratio->evidence];
+    outliers += row.base->outliers + row.now->outliers;
+  }
+  std::vector<std::string> notes;
+  const auto note = [&](std::size_t count, const char* noun, const char* format) {
+    if (count > 0) notes.push_back(fmt::format(fmt::runtime(format), counted(count, noun)));
+  };
+  note(thin[Evidence::kOneSample], "row",
+       "Thin evidence for {}: with one sample a side, 10% noise is assumed, and only a large change can fail the gate. "
+       "Run with --benchmark_repetitions=5.");
+  note(thin[Evidence::kTied], "row", "Thin evidence for {}: all samples are tied, so 10% noise is assumed.");
+  note(thin[Evidence::kAggregates], "row",
+       "Thin evidence for {}: only aggregates were saved, so outliers cannot be told apart. Leave out "
+       "--benchmark_report_aggregates_only.");
+  note(outliers, "sample", "Left out as outliers, for being over twice as bad as the best of their side: {}.");
+  note(comparison.count(Verdict::kUnsure), "row",
+       "To settle {} marked unsure, raise --benchmark_repetitions, or give a folder of several runs for each side.");
+  return notes;
+}
+
+std::string closing_line(const Comparison& comparison, Json& counts) {
+  std::vector<std::string> parts;
+  for (int n = 0; n <= static_cast<int>(Verdict::kSame); ++n) {
+    const auto verdict = static_cast<Verdict>(n);
+    counts[name_of(verdict)] = comparison.count(verdict);
+    if (comparison.count(verdict) > 0)
+      parts.push_back(fmt::format("{} {}", comparison.count(verdict), name_of(verdict)));
+  }
+  return fmt::format("{}: {} ({}, threshold {:g}%){}.", comparison.fails() ? "Regression" : "No regression",
+                     fmt::join(parts, ", "), comparison.metric, 100 * comparison.threshold,
+                     comparison.geometric_mean ? "; geometric mean " + ratio_text(*comparison.geometric_mean) : "");
+}
+
+}  // namespace
+
+Document to_document(const Comparison& comparison, bool all) {
+  Document document{
+      .command = "compare", .notes = notes_on(comparison), .tone = comparison.fails() ? Tone::kBad : Tone::kGood};
+  Json differences = Json::array();
+  for (const auto& [name, base, now] : comparison.context) {
+    document.warnings.push_back(fmt::format("the {} differs: {} in the base, {} now", name, base, now));
+    differences.push_back({{"name", name}, {"base", base}, {"new", now}});
+  }
+  document.warnings.insert(document.warnings.end(), comparison.warnings.begin(), comparison.warnings.end());
+
+  Table table{"", {{"Verdict"}, {"Benchmark"}, {"Base", true}, {"New", true}, {"Ratio", true}, {"Interval"}}};
+  Json rows = Json::array();
+  for (const RowComparison& row : comparison.rows) {
+    Line line = line_of(row, comparison.metric);
+    document.cases.push_back(case_of(row, line));
+    rows.push_back(json_of(row));
+    if (all || row.verdict != Verdict::kSame) table.lines.push_back(std::move(line));
+  }
+  document.tables.push_back(std::move(table));
+
+  Json counts;
+  document.closing = closing_line(comparison, counts);
+  document.json = {{"regression", comparison.fails()},
+                   {"metric", comparison.metric},
+                   {"threshold", comparison.threshold},
+                   {"geometric_mean", or_null(comparison.geometric_mean)},
+                   {"counts", counts},
+                   {"context_differences", differences},
+                   {"rows", std::move(rows)}};
+  return document;
+}
+
+}  // namespace warpmark::tools

@@ -1,0 +1,65 @@
+// What a command has to say, and the four formats that it can be said in.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace warpmark::tools {
+
+enum class Tone { kPlain, kGood, kDoubtful, kBad };
+
+struct Column {
+  std::string title;
+  bool numeric = false;
+};
+
+struct Line {
+  std::vector<std::string> cells;
+  Tone tone = Tone::kPlain;
+  std::string detail{};  ///< Goes under the line.
+};
+
+struct Table {
+  std::string title;
+  std::vector<Column> columns;
+  std::vector<Line> lines{};
+};
+
+struct TestCase {
+  enum class Result { kPassed, kFailed, kSkipped };
+
+  std::string name;
+  Result result = Result::kPassed;
+  std::string message{};
+};
+
+using Json = nlohmann::ordered_json;
+
+/// All text in it is plain. Each format escapes what it must.
+struct Document {
+  std::string command;
+  std::vector<std::string> warnings{};
+  std::vector<Table> tables{};
+  std::vector<std::string> notes{};
+  std::string closing{};
+  Tone tone = Tone::kPlain;
+  std::vector<TestCase> cases{};
+  Json json = Json::object();
+};
+
+enum class Format { kTable, kMarkdown, kJson, kJunit };
+
+/// GitHub takes 65,536 characters in a comment. This leaves room for a few lines of the caller's own.
+inline constexpr std::size_t kLongestMarkdown = 60000;
+
+std::string render(const Document& document, Format format, bool color);
+
+template <typename Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+}  // namespace warpmark::tools

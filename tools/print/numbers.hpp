@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace warpmark::tools {
+
+/// Three significant digits, and an exponent only for extremes.
+std::string number_text(double value);
+
+/// As in `1.23 ms`.
+std::string time_text(double seconds);
+
+/// A time, a rate as in `3.06 TB/s`, or a plain number, as the metric's name suggests.
+std::string metric_text(const std::string& metric, double value);
+
+/// As in `1.034` or `6.12`: enough digits to show a change of a tenth of a percent near 1.
+std::string ratio_text(double ratio);
+
+/// `1 row`, `2 rows`.
+std::string counted(std::size_t count, const std::string& noun);
+
+}  // namespace warpmark::tools

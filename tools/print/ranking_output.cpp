@@ -1,0 +1,73 @@
+#include "tools/print/ranking_output.hpp"
+
+#include <fmt/core.h>
+
+#include "tools/print/numbers.hpp"
+
+namespace warpmark::tools {
+namespace {
+
+Line line_of(const RankedRow& row) {
+  const std::string interval = ratio_text(row.speedup.low) + " to " + ratio_text(row.speedup.high);
+  return {{fmt::format("{}{}", row.place, row.tied ? " (tie)" : ""), row.variant, time_text(row.time.centre),
+           ratio_text(row.speedup.value), row.is_baseline ? "baseline" : interval,
+           row.pct_of_bound ? fmt::format("{:.1f}", *row.pct_of_bound) : "", row.label},
+          row.place == 1 ? Tone::kGood : Tone::kPlain};
+}
+
+Json json_of(const RankedRow& row, const std::string& job) {
+  return {{"name", row.name},
+          {"job", job},
+          {"variant", row.variant},
+          {"place", row.place},
+          {"tied", row.tied},
+          {"baseline", row.is_baseline},
+          {"seconds", row.time.centre},
+          {"speedup", row.speedup.value},
+          {"low", row.speedup.low},
+          {"high", row.speedup.high},
+          {"pct_of_bound", or_null(row.pct_of_bound)},
+          {"label", row.label}};
+}
+
+}  // namespace
+
+Document to_document(const Ranking& ranking) {
+  Document document{.command = "rank", .warnings = ranking.warnings};
+  Json rows = Json::array();
+  bool thin = false;
+  for (const RankedJob& job : ranking.jobs) {
+    Table table{job.job,
+                {{"Place"}, {"Variant"}, {"Time", true}, {"Speed-up", true}, {"Interval"}, {"% of bound", true}, {""}}};
+    for (const RankedRow& row : job.rows) {
+      const Line& line = table.lines.emplace_back(line_of(row));
+      rows.push_back(json_of(row, job.job));
+      document.cases.push_back(
+          {row.name, TestCase::Result::kPassed,
+           fmt::format("place {}, {}, speed-up {} {}", line.cells[0], line.cells[2], line.cells[3], row.label)});
+      thin = thin || row.speedup.evidence != Evidence::kSamples;
+    }
+    document.tables.push_back(std::move(table));
+  }
+
+  Table failed{"Failed, and so not ranked", {{"Benchmark"}, {"Error"}}};
+  Json failed_json = Json::array();
+  for (const Benchmark& benchmark : ranking.failed) {
+    failed.lines.push_back({{benchmark.name, benchmark.message}, Tone::kBad});
+    failed_json.push_back({{"name", benchmark.name}, {"message", benchmark.message}});
+    document.cases.push_back({benchmark.name, TestCase::Result::kFailed, benchmark.message});
+  }
+  document.tables.push_back(std::move(failed));
+
+  if (thin)
+    document.notes.emplace_back(
+        "Thin evidence: some rows do not show their noise, so 3% is assumed. Run with --benchmark_repetitions=5.");
+  if (ranking.alone > 0)
+    document.notes.push_back(
+        fmt::format("Left out, with no other variant for the job: {}.", counted(ranking.alone, "row")));
+  document.closing = fmt::format("Ranked {} in {}.", counted(rows.size(), "row"), counted(ranking.jobs.size(), "job"));
+  document.json = {{"rows", std::move(rows)}, {"failed", std::move(failed_json)}};
+  return document;
+}
+
+}  // namespace warpmark::tools

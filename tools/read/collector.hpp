@@ -1,0 +1,43 @@
+// Turns the rows of a file, in either format and of any age, into one benchmark for each name.
+#pragma once
+
+#include <cstddef>
+#include <unordered_map>
+#include <utility>
+
+#include "tools/read/run.hpp"
+
+namespace warpmark::tools {
+
+inline constexpr std::size_t kLongestName = 16384;
+
+struct FileRow {
+  std::string name;
+  std::string run_name;
+  std::string run_type;  ///< Empty in CSV, and in JSON from before 2018.
+  std::string aggregate_name;
+  std::string time_unit;
+  std::string label;
+  std::string warning;
+  std::string message;
+  Status status = Status::kMeasured;
+  std::vector<std::pair<std::string, double>> numbers;
+};
+
+class Collector {
+ public:
+  /// Throws `InputError`, to which the reader adds the place.
+  void add(const FileRow& row);
+  [[nodiscard]] bool empty() const { return benchmarks_.empty(); }
+  std::vector<Benchmark> finish();
+
+ private:
+  Benchmark& named(const std::string& name);
+  void fold_unmarked_aggregates();
+
+  std::vector<Benchmark> benchmarks_;
+  std::unordered_map<std::string, std::size_t> index_;
+  bool some_unmarked_ = false;
+};
+
+}  // namespace warpmark::tools

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "tools/read/run.hpp"
+
+namespace warpmark::tools {
+
+/// Real files nest 6 deep.
+inline constexpr int kDeepestNesting = 64;
+
+/// `text` is JSON from its first character that is not white space. What follows the document is ignored, unless it is
+/// another run.
+Run read_json(const std::string& text, const std::string& source);
+
+}  // namespace warpmark::tools

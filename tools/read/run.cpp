@@ -1,0 +1,54 @@
+#include "tools/read/run.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+namespace warpmark::tools {
+
+double median_of(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
+}
+
+std::optional<double> Series::centre() const {
+  if (!samples.empty()) return median_of(samples);
+  return median ? median : mean;
+}
+
+const Series* Benchmark::series(const std::string& metric) const {
+  const auto found = metrics.find(metric);
+  if (status != Status::kMeasured || found == metrics.end()) return nullptr;
+  const Series& figures = found->second;
+  return figures.samples.empty() && !figures.median && !figures.mean ? nullptr : &figures;
+}
+
+std::optional<double> Benchmark::centre(const std::string& metric) const {
+  const Series* const figures = series(metric);
+  return figures == nullptr ? std::nullopt : figures->centre();
+}
+
+std::string Run::about(const std::string& key) const {
+  const auto found = context.find(key);
+  return found == context.end() ? "" : found->second;
+}
+
+const Family* Run::family(const std::string& name) const {
+  const auto found =
+      std::find_if(families.begin(), families.end(), [&](const Family& each) { return each.name == name; });
+  return found == families.end() ? nullptr : &*found;
+}
+
+bool is_time(const std::string& metric) { return metric == "real_time" || metric == "cpu_time"; }
+
+bool higher_is_better(const std::string& metric) {
+  std::string name = metric;
+  std::transform(name.begin(), name.end(), name.begin(), [](unsigned char c) { return std::tolower(c); });
+  constexpr std::array kEndings{"per_second",   "per_sec",      "/s",         "/sec",
+                                "flops",        "hit_pct",      "hit_rate",   "occupancy_pct",
+                                "pct_of_bound", "active_lanes", "throughput", "bandwidth"};
+  return name == "rate" ||
+         std::any_of(kEndings.begin(), kEndings.end(), [&](const char* end) { return name.ends_with(end); });
+}
+
+}  // namespace warpmark::tools

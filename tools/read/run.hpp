@@ -1,0 +1,94 @@
+// One run of any Google Benchmark program, as plain data. Times are in seconds.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace warpmark::tools {
+
+/// Bad usage or unreadable input. It ends the program with exit code 2.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The file is from a later Warpmark. Unlike a damaged one, it must never be passed over.
+class NewerFormat : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// One field or counter of one benchmark.
+struct Series {
+  std::vector<double> samples{};
+  // The aggregates, for files that have nothing else.
+  std::optional<double> mean{};
+  std::optional<double> median{};
+  std::optional<double> stddev{};
+
+  /// The median if there is one to be had, else the mean.
+  [[nodiscard]] std::optional<double> centre() const;
+};
+
+enum class Status { kMeasured, kSkipped, kFailed };
+
+struct Benchmark {
+  std::string name;
+  Status status = Status::kMeasured;
+  std::string message{};  ///< Why it was skipped, or how it failed.
+  std::string label{};
+  std::string warning{};
+  int repetitions = 0;  ///< As its aggregates state it; 0 if they do not.
+  std::map<std::string, Series> metrics{};
+
+  /// Null unless the benchmark was measured and has a figure for this.
+  [[nodiscard]] const Series* series(const std::string& metric) const;
+  [[nodiscard]] std::optional<double> centre(const std::string& metric) const;
+};
+
+/// That `metric` of `row`, divided by that of `over` if there is one, lies from `low` to `high`.
+struct Claim {
+  std::string taught;
+  std::string row;
+  std::string over;
+  std::string metric;
+  double low = 0;
+  std::optional<double> high;
+};
+
+/// What a Warpmark family says about itself. Other programs' files have none.
+struct Family {
+  std::string name;
+  std::string group;
+  std::string explanation;
+  bool headline = false;
+  std::vector<std::string> tuning_axes;
+  std::vector<Claim> claims;
+};
+
+struct Run {
+  std::string source{};
+  std::map<std::string, std::string> context{};
+  std::map<std::string, double> ceilings{};
+  std::vector<Family> families{};
+  std::vector<Benchmark> benchmarks{};  ///< In the order of the file, each name once.
+  std::vector<std::string> warnings{};
+  bool cut_off = false;
+
+  /// Empty if the context lacks it.
+  [[nodiscard]] std::string about(const std::string& key) const;
+  [[nodiscard]] const Family* family(const std::string& name) const;
+};
+
+/// `values` must not be empty.
+double median_of(std::vector<double> values);
+
+bool is_time(const std::string& metric);
+
+/// Rates, shares of a ceiling, hit rates and active lanes. For all else, lower is better.
+bool higher_is_better(const std::string& metric);
+
+}  // namespace warpmark::tools
