@@ -20,3 +20,12 @@ add_library(warpmark_device_launch STATIC execution/dynamic_parallelism.cu)
 set_target_properties(warpmark_device_launch PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)
 target_link_libraries(warpmark_device_launch PRIVATE warpmark_support warpmark_options)
 target_link_libraries(warpmark_kernels PUBLIC warpmark_device_launch)
+
+# ptxas.log, in the build folder, has the registers and spills of every kernel, for `warpmark resources`.
+set(log_ptxas ${PROJECT_SOURCE_DIR}/cmake/log-ptxas.sh)
+set(logged warpmark_support warpmark_kernels warpmark_device_launch)
+set_property(TARGET ${logged} PROPERTY CUDA_COMPILER_LAUNCHER ${log_ptxas} ${CMAKE_CUDA_COMPILER_LAUNCHER})
+list(TRANSFORM logged REPLACE .+ "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+add_custom_target(warpmark_ptxas_log ALL COMMAND_EXPAND_LISTS VERBATIM
+  COMMAND ${log_ptxas} --collect ${PROJECT_BINARY_DIR}/ptxas.log "${objects}")
+add_dependencies(warpmark_ptxas_log ${logged})

@@ -16,9 +16,12 @@ endfunction()
 
 if(WARPMARK_TOOLS)
   warpmark_test(tools_test
-    SOURCES tools/commands_test.cpp tools/reading_test.cpp tools/statistics_test.cpp
+    SOURCES tools/commands_test.cpp tools/history_test.cpp tools/reading_test.cpp tools/resources_test.cpp
+            tools/statistics_test.cpp
     LINK warpmark_tools
     NEEDS warpmark)
+  add_test(NAME GateScript.IsGreenThenRedWithItsHistoryOnABranch
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gate_test.sh $<TARGET_FILE:warpmark>)
 
   # Compiled in every build, so that it cannot rot; linked only for ci/fuzz.sh.
   add_library(fuzz_target OBJECT tools/fuzz_readers.cpp)
@@ -43,4 +46,19 @@ if(WARPMARK_BENCH)
     LINK warpmark_families benchmark::benchmark
     NEEDS bench faulty_bench
     PROPERTIES RESOURCE_LOCK gpu)
+endif()
+
+if(WARPMARK_BENCH AND WARPMARK_TOOLS)
+  # The linker hands every kernel of the suite to the test as it is registered.
+  warpmark_test(toolkit_test
+    SOURCES tools/toolkit_test.cpp
+    LINK warpmark_tools warpmark_families -Wl,--wrap=__cudaRegisterFunction
+    NEEDS warpmark
+    PROPERTIES RESOURCE_LOCK gpu)
+  target_compile_definitions(toolkit_test PRIVATE
+    WARPMARK_NVCC="${CMAKE_CUDA_COMPILER}" WARPMARK_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
+  if(CMAKE_BUILD_TYPE STREQUAL Release)
+    add_test(NAME Kernels.DoNotSpillUnlessThatIsTheirLesson
+             COMMAND warpmark resources ${PROJECT_BINARY_DIR}/ptxas.log --allow-spill "local_memory::.*<1024>")
+  endif()
 endif()

@@ -1,8 +1,10 @@
 add_library(warpmark_tools STATIC
   read/collector.cpp read/csv_reader.cpp read/json_reader.cpp read/json_repair.cpp read/run.cpp read/run_reader.cpp
-  read/text_file.cpp read/thresholds.cpp
+  read/git.cpp read/history.cpp read/ptxas_log.cpp read/text_file.cpp read/thresholds.cpp
   judge/comparison.cpp judge/names.cpp judge/pattern.cpp judge/ranking.cpp judge/statistics.cpp
-  print/comparison_output.cpp print/document.cpp print/markup.cpp print/numbers.cpp print/ranking_output.cpp)
+  judge/change_points.cpp judge/machine.cpp judge/occupancy.cpp judge/resources.cpp judge/trends.cpp
+  print/comparison_output.cpp print/document.cpp print/markup.cpp print/numbers.cpp print/ranking_output.cpp
+  print/history_output.cpp print/resources_output.cpp)
 target_link_libraries(warpmark_tools
   PUBLIC nlohmann_json::nlohmann_json fmt::fmt-header-only Threads::Threads
   PRIVATE Iconv::Iconv warpmark_boost_math warpmark_options)

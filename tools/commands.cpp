@@ -3,11 +3,29 @@
 #include <future>
 
 #include "tools/print/comparison_output.hpp"
+#include "tools/print/history_output.hpp"
 #include "tools/print/ranking_output.hpp"
+#include "tools/print/resources_output.hpp"
+#include "tools/read/history.hpp"
 #include "tools/read/run_reader.hpp"
 #include "tools/read/text_file.hpp"
 
 namespace warpmark::tools {
+namespace {
+
+/// The base that a history gives for judging `now`.
+std::vector<Run> level_in(const std::string& folder, const Run& now, const std::string& metric) {
+  History history = read_history(folder, metric);
+  std::erase_if(history.runs, [id = record_id(now)](const Run& run) { return run.about("record_id") == id; });
+  if (history.runs.empty()) throw InputError(folder + ": nothing to compare, as the history holds only this very run");
+  std::vector<Run> level = current_level(std::move(history.runs), machine_of(now), metric);
+  // The newest is read again whole, for the counters that explain a slower row.
+  level[0].benchmarks = read_run(level[0].source).benchmarks;
+  level[0].warnings = history.warnings;
+  return level;
+}
+
+}  // namespace
 
 Outcome run_compare(const CompareArguments& arguments) {
   if (arguments.base == "-" && arguments.now == "-") throw InputError("only one side can come from standard input");
@@ -16,15 +34,59 @@ Outcome run_compare(const CompareArguments& arguments) {
   if (!arguments.thresholds_file.empty()) {
     options.thresholds.rules = parse_threshold_rules(read_text(arguments.thresholds_file), arguments.thresholds_file);
   }
-  auto base = std::async(std::launch::async, read_runs, arguments.base);
-  const std::vector<Run> now = read_runs(arguments.now);
-  const Comparison comparison = compare(base.get(), now, options);
+  std::vector<Run> base;
+  std::vector<Run> now;
+  if (is_history(arguments.base)) {
+    now = read_runs(arguments.now);
+    base = level_in(arguments.base, now[0], arguments.metric);
+  } else {
+    auto reading = std::async(std::launch::async, read_runs, arguments.base);
+    now = read_runs(arguments.now);
+    base = reading.get();
+  }
+  const Comparison comparison = compare(base, now, options);
+  if (!arguments.suspects_file.empty()) write_text(arguments.suspects_file, suspects(comparison));
   return {to_document(comparison, arguments.all), comparison.fails()};
 }
 
 Outcome run_rank(const RankArguments& arguments) {
   const Pattern filter(arguments.filter);
   return {to_document(rank(read_run(arguments.run), filter, arguments.baseline))};
+}
+
+Outcome run_record(const RecordArguments& arguments) {
+  const Run run = read_run(arguments.run);
+  const Recorded recorded =
+      record(run, arguments.history, arguments.commit.empty() ? run.about("commit") : arguments.commit);
+  return {{.command = "record",
+           .warnings = run.warnings,
+           .closing = (recorded.is_new ? "Recorded as " : "Already recorded as ") + recorded.path,
+           .json = {{"path", recorded.path}, {"new", recorded.is_new}}}};
+}
+
+Outcome run_history(const HistoryArguments& arguments) {
+  const Pattern filter(arguments.filter);
+  const double threshold = parse_threshold(arguments.threshold);
+  const History history = read_history(arguments.folder, arguments.metric);
+  Document document = to_document(find_trends(history.runs, arguments.metric, filter, threshold), arguments.metric);
+  document.warnings = history.warnings;
+  return {std::move(document)};
+}
+
+Outcome run_resources(const ResourcesArguments& arguments) {
+  const auto read = [](const std::string& path) { return parse_ptxas_log(read_text(path), source_name(path)); };
+  const auto allowed = arguments.allow_spill.empty() ? std::nullopt : std::optional<Pattern>(arguments.allow_spill);
+  const std::vector<KernelChange> changes =
+      compare_resources(arguments.logs.size() == 2 ? read(arguments.logs[0]) : Kernels(), read(arguments.logs.back()),
+                        arguments.threads, allowed);
+  const bool regression =
+      std::any_of(changes.begin(), changes.end(), [](const KernelChange& each) { return each.fails(); });
+  return {to_document(changes, arguments.threads, arguments.all), regression};
+}
+
+Outcome run_occupancy(const OccupancyArguments& arguments) {
+  return {occupancy_document(require_architecture(arguments.arch),
+                             {arguments.threads, arguments.registers, arguments.shared})};
 }
 
 }  // namespace warpmark::tools

@@ -1,7 +1,6 @@
 // Each command reads, judges, and returns what to print. Its arguments are as the user typed them.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +18,7 @@ struct CompareArguments {
   std::string now;
   std::string threshold = "5%";
   std::string thresholds_file;
+  std::string suspects_file;
   std::string filter;
   std::string metric = "real_time";
   bool allow_missing = false;
@@ -32,5 +32,36 @@ struct RankArguments {
   std::string baseline;
 };
 Outcome run_rank(const RankArguments& arguments);
+
+struct RecordArguments {
+  std::string run;
+  std::string history;
+  std::string commit;
+};
+Outcome run_record(const RecordArguments& arguments);
+
+struct HistoryArguments {
+  std::string folder;
+  std::string filter;
+  std::string metric = "real_time";
+  std::string threshold = "1%";
+};
+Outcome run_history(const HistoryArguments& arguments);
+
+struct ResourcesArguments {
+  std::vector<std::string> logs;  ///< The old and the new, or the new alone.
+  int threads = 256;
+  std::string allow_spill;
+  bool all = false;
+};
+Outcome run_resources(const ResourcesArguments& arguments);
+
+struct OccupancyArguments {
+  std::string arch;
+  int threads = 256;
+  int registers = 32;
+  int shared = 0;
+};
+Outcome run_occupancy(const OccupancyArguments& arguments);
 
 }  // namespace warpmark::tools

@@ -31,6 +31,10 @@ class CommandLine {
         "Exit code: 0 for no regression; 1 for a regression; 2 for bad usage, unreadable input or nothing to compare.");
     add_compare();
     add_rank();
+    add_record();
+    add_history();
+    add_resources();
+    add_occupancy();
   }
 
   int run(int argc, char** argv) {
@@ -64,8 +68,9 @@ class CommandLine {
 
   void add_compare() {
     auto [command, to] = add("compare", "Judge a new run against a base, and exit 1 on a regression", run_compare);
-    command.add_option("BASE", to.base, "A result file, a folder of runs, or - for standard input")->required();
-    command.add_option("NEW", to.now, "The same")->required();
+    command.add_option("BASE", to.base, "A result file, a folder of runs, a history, or - for standard input")
+        ->required();
+    command.add_option("NEW", to.now, "A result file, a folder of runs, or -")->required();
     command.add_option("--threshold", to.threshold, "How much worse a row may get")->capture_default_str();
     command.add_option("--thresholds", to.thresholds_file,
                        "A file of 'PATTERN THRESHOLD' lines; the first match decides");
@@ -74,6 +79,7 @@ class CommandLine {
         ->capture_default_str();
     command.add_flag("--allow-missing", to.allow_missing, "Do not fail for rows that are absent or skipped now");
     command.add_flag("--all", to.all, "Also list the rows that are the same");
+    command.add_option("--suspects", to.suspects_file, "Write a filter for the rows that fail the gate to this file");
   }
 
   void add_rank() {
@@ -81,6 +87,48 @@ class CommandLine {
     command.add_option("RUN", to.run, "A result file, or - for standard input")->required();
     command.add_option("--filter", to.filter, kFilterHelp);
     command.add_option("--baseline", to.baseline, "The variant that speed-ups refer to (default: the slowest)");
+  }
+
+  void add_record() {
+    auto [command, to] = add("record", "Add a run to a history", run_record);
+    command.add_option("RUN", to.run, "A result file, or - for standard input")->required();
+    command.add_option("--history", to.history, "The history's folder, which is made if need be")->required();
+    command.add_option("--commit", to.commit, "The commit that was measured (default: the one that the run names)");
+  }
+
+  void add_history() {
+    auto [command, to] =
+        add("history", "Show each benchmark's trend, and the commits at which it changed", run_history);
+    command.add_option("DIR", to.folder, "A history's folder")->required();
+    command.add_option("--filter", to.filter, kFilterHelp);
+    command.add_option("--metric", to.metric, "The field or counter to follow")->capture_default_str();
+    command.add_option("--threshold", to.threshold, "The smallest change to report")->capture_default_str();
+  }
+
+  void add_resources() {
+    auto [command, to] =
+        add("resources", "Compare two builds' kernels, and exit 1 on a new spill or lost occupancy", run_resources);
+    command.add_option("LOGS", to.logs, "OLD and NEW: the output of nvcc -Xptxas -v. With one log, every spill is new")
+        ->required()
+        ->expected(1, 2);
+    command.add_option("--threads", to.threads, "Threads a block, which the logs do not hold")
+        ->check(CLI::Range(1, 1024))
+        ->capture_default_str();
+    command.add_option("--allow-spill", to.allow_spill, "A pattern for the kernels that may spill");
+    command.add_flag("--all", to.all, "Also list the kernels that are the same");
+  }
+
+  void add_occupancy() {
+    auto [command, to] =
+        add("occupancy", "How many blocks of a kernel a multiprocessor holds, and what limits them", run_occupancy);
+    command.add_option("--arch", to.arch, "As in sm_90")->required();
+    command.add_option("--threads", to.threads, "Threads a block")->check(CLI::Range(1, 1024))->capture_default_str();
+    command.add_option("--registers", to.registers, "Registers a thread")
+        ->check(CLI::Range(0, 255))
+        ->capture_default_str();
+    command.add_option("--shared", to.shared, "Bytes of shared memory a block")
+        ->check(CLI::Range(0, 1 << 30))
+        ->capture_default_str();
   }
 
   CLI::App app_{"Judges the results of Warpmark, or of any other Google Benchmark program.", "warpmark"};

@@ -24,7 +24,7 @@ void summing(Row& row, std::size_t bytes, int packs) {
 
 template <typename T>
 void add_rows(Rows& rows) {
-  const auto size = byte_sizes("size", {256 * kMiB});
+  const auto size = byte_sizes("size", {kGiB});
   const Axis packs("packs", {1, 4, 16});
   rows.add<T>(
       "GlobalAtomics", [](Row& row, std::size_t bytes) { summing<T, Method::kGlobalAtomics>(row, bytes, 1); }, size);
@@ -42,8 +42,8 @@ const Family kFamily(
          "adds up several loads by itself, how the block combines them no longer matters.",
      .tuning_axes = {"packs"},
      .claims = {{.taught = "Warp shuffles beat a tree in shared memory.",
-                 .row = "Reduction<float>/SharedTree/size:256MiB/packs:1",
-                 .over = "Reduction<float>/WarpShuffle/size:256MiB/packs:1",
+                 .row = "Reduction<float>/SharedTree/size:1GiB/packs:1",
+                 .over = "Reduction<float>/WarpShuffle/size:1GiB/packs:1",
                  .low = 1.05}}},
     [](Rows& rows) {
       add_rows<float>(rows);

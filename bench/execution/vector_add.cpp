@@ -34,9 +34,15 @@ void on_gpu(Row& row, std::size_t bytes) {
   const RandomBuffer<T> a(bytes / sizeof(T), {.seed = 1});
   const RandomBuffer<T> b(a.size(), {.seed = 2});
   DeviceBuffer<T> sum(a.size());
+  const int repeats = bytes < kMiB ? 32 : 1;  // One small launch is too short to time steadily.
+  const auto run = [&](cudaStream_t stream) {
+    for (int n = 0; n < repeats; ++n) add(Shape, a.data(), b.data(), sum.view(), stream);
+  };
   row.measure({.work = Work::moving(3 * bytes),
                .bound = Bound::kDramCopy,
-               .run = [&](cudaStream_t stream) { add(Shape, a.data(), b.data(), sum.view(), stream); },
+               .operations = static_cast<double>(repeats),
+               .note = repeats > 1 ? "warm cache" : "",
+               .run = run,
                .check = [&] { return matches(sum, [&](std::size_t i) { return a[i] + b[i]; }); }});
 }
 

@@ -73,8 +73,11 @@ class CpuSolver final : public Solver<T> {
     // The last array is the copy that `pressure()` returns.
     require_host_memory(static_cast<double>(layout_.coefficients_size() + 3 * layout_.pressure_size()) * sizeof(T));
     coefficients_ = HostBuffer<T>(layout_.coefficients_size());
-    pressure_ = HostBuffer<T>(layout_.pressure_size());
-    next_ = HostBuffer<T>(layout_.pressure_size());
+    // If the two were aligned alike, the CPU would take each store for one that the next loads have to wait for.
+    constexpr std::int64_t kStagger = 2176 / sizeof(T);
+    pressures_ = HostBuffer<T>(2 * layout_.pressure_size() + kStagger);
+    pressure_ = pressures_.data();
+    next_ = pressure_ + layout_.pressure_size() + kStagger;
     // Shared out as the sweeps are, so that each page is first touched by the core that will use it.
 #pragma omp parallel for collapse(2) schedule(static)
     for (int i = 0; i < problem.grid.ni; ++i) {
@@ -85,7 +88,7 @@ class CpuSolver final : public Solver<T> {
   void advance(int sweeps, cudaStream_t /*stream*/) override {
     gosa_.resize(sweeps);
     for (double& gosa : gosa_) {
-      gosa = sweep_({layout_, coefficients_.data(), pressure_.data(), next_.data()});
+      gosa = sweep_({layout_, coefficients_.data(), pressure_, next_});
       std::swap(pressure_, next_);
     }
   }
@@ -96,7 +99,7 @@ class CpuSolver final : public Solver<T> {
     std::vector<T> dense;
     dense.reserve(layout_.grid.points());
     for (std::int64_t row = 0; row < layout_.pressure_size(); row += layout_.row) {
-      dense.insert(dense.end(), pressure_.data() + row, pressure_.data() + row + layout_.grid.nk);
+      dense.insert(dense.end(), pressure_ + row, pressure_ + row + layout_.grid.nk);
     }
     return dense;
   }
@@ -115,8 +118,9 @@ class CpuSolver final : public Solver<T> {
   Layout layout_;
   Sweep sweep_;
   HostBuffer<T> coefficients_{0};
-  HostBuffer<T> pressure_{0};
-  HostBuffer<T> next_{0};
+  HostBuffer<T> pressures_{0};
+  T* pressure_ = nullptr;
+  T* next_ = nullptr;
   std::vector<double> gosa_;
 };
 

@@ -50,9 +50,10 @@ __device__ T update_pack(const Fields<T>& fields, int i, int j, int k) {
   return squares;
 }
 
-template <typename T, int Threads, int Blocks>
-__global__ void __launch_bounds__(Threads, Blocks) fused_sweep(Fields<T> fields, double* gosa) {
-  const int in_plane = (blockIdx.x * Threads + threadIdx.x) * Pack<T>::kSize;
+// Two blocks a multiprocessor leave a thread the registers to have all of its loads in flight at once.
+template <typename T>
+__global__ void __launch_bounds__(kBlockThreads, 2) fused_sweep(Fields<T> fields, double* gosa) {
+  const int in_plane = (blockIdx.x * kBlockThreads + threadIdx.x) * Pack<T>::kSize;
   const int j = 1 + in_plane / fields.layout.row;
   const int k = in_plane % fields.layout.row;
   const T squares = j < fields.layout.grid.nj - 1 ? update_pack(fields, 1 + blockIdx.y, j, k) : 0;
@@ -60,19 +61,14 @@ __global__ void __launch_bounds__(Threads, Blocks) fused_sweep(Fields<T> fields,
   if (threadIdx.x == 0) atomicAdd(gosa, static_cast<double>(of_block));
 }
 
-template <typename T, int Threads, int Blocks>
-void launch_fused(const Fields<T>& fields, double* gosa, cudaStream_t stream) {
-  const Grid grid = fields.layout.grid;
-  const int packs_in_plane = (grid.nj - 2) * (fields.layout.row / Pack<T>::kSize);
-  launch(fused_sweep<T, Threads, Blocks>, {dim3(ceil_div(packs_in_plane, Threads), grid.ni - 2), Threads}, stream,
-         fields, gosa);
-}
-
 }  // namespace
 
 template <typename T>
 int fused_pass(const Fields<T>& fields, int /*sweeps_left*/, double* gosa, cudaStream_t stream) {
-  launch_fused<T, 256, 2>(fields, gosa, stream);
+  const Grid grid = fields.layout.grid;
+  const int packs_in_plane = (grid.nj - 2) * (fields.layout.row / Pack<T>::kSize);
+  launch(fused_sweep<T>, {dim3(ceil_div(packs_in_plane, kBlockThreads), grid.ni - 2), kBlockThreads}, stream, fields,
+         gosa);
   return 1;
 }
 

@@ -22,16 +22,17 @@
 namespace warpmark::himeno {
 namespace {
 
-/// A warp spans the tile along k. Each thread has `Rows` neighbouring columns along j.
-template <typename Real, int Depth, int Rows, int Warps, int Ahead = 0>
+/// A thread for each column of the tile, and a warp for each of its rows along k.
+template <typename Real, int Depth, int Height, int LoadNextAfter = 0, int LoadFinishingAfter = 0>
 struct Tiling {
   using T = Real;
+  // After how many of a step's sweeps its loads start. Early hides more latency, and late takes fewer registers.
+  static constexpr int kLoadNextAfter = LoadNextAfter;
+  static constexpr int kLoadFinishingAfter = LoadFinishingAfter;
   static constexpr int kDepth = Depth;
-  static constexpr int kRows = Rows;
-  static constexpr int kAhead = Ahead;
-  static constexpr int kThreads = Warps * kWarpSize;
   static constexpr int kWidth = kWarpSize;
-  static constexpr int kHeight = Warps * Rows;
+  static constexpr int kHeight = Height;
+  static constexpr int kThreads = kWidth * kHeight;
   static constexpr int kOverlap = Depth - 1;
   static constexpr int kKeptWidth = kWidth - 2 * kOverlap;
   static constexpr int kKeptHeight = kHeight - 2 * kOverlap;
@@ -45,15 +46,25 @@ struct Tiling {
 template <typename T>
 struct PointCoefficients {
   static constexpr int kPacks = kCoefficients / Pack<T>::kSize;
+  static constexpr int kFinishingPacks = (kWrk1 + 1) / Pack<T>::kSize;  // Only the last step of a point needs these.
   Pack<T> packs[kPacks];
 
   __device__ T operator[](int which) const { return packs[which / Pack<T>::kSize][which % Pack<T>::kSize]; }
+
+  // Plain loads on purpose: the compiler would move read-only ones down past the barriers, to their first use.
+  template <int First, int End>
+  __device__ void load(const Fields<T>& fields, std::int64_t point) {
+#pragma unroll
+    for (int n = First; n < End; ++n) {
+      packs[n] = reinterpret_cast<const Pack<T>*>(fields.coefficients + n * fields.layout.coefficient_step)[point];
+    }
+  }
 };
 
 /// One column's stencil, regrouped by plane, so that each plane of the input is read from shared memory only once.
 template <typename T>
 struct RunningStencil {
-  T sum = 0;  // All terms of the last plane received, but those from the plane after it.
+  T sum = 0;  // The terms of the last plane received, but for those from the plane after it.
   T centre = 0;
   T slope_j = 0;
   T slope_k = 0;
@@ -63,12 +74,12 @@ struct RunningStencil {
   __device__ T receive(const Plane& p, const PointCoefficients<T>& before, const PointCoefficients<T>& own) {
     const T new_slope_j = p(1, 0) - p(-1, 0);
     const T new_slope_k = p(0, 1) - p(0, -1);
-    const T whole = sum + before[kA0] * p(0, 0) + before[kB0] * new_slope_j + before[kB2] * new_slope_k;
+    const T whole = sum + before[kA0] * p(0, 0) + before[kB0] * new_slope_j + before[kB2] * new_slope_k + before[kWrk1];
     const T r = (whole * before[kA3] - centre) * before[kBnd];
 
     const T twist = (p(1, 1) - p(1, -1)) - (p(-1, 1) - p(-1, -1));
-    sum = own[kWrk1] + own[kA1] * p(1, 0) + own[kA2] * p(0, 1) + own[kC1] * p(-1, 0) + own[kC2] * p(0, -1) +
-          own[kB1] * twist + own[kC0] * centre - own[kB0] * slope_j - own[kB2] * slope_k;
+    sum = own[kA1] * p(1, 0) + own[kA2] * p(0, 1) + own[kC1] * p(-1, 0) + own[kC2] * p(0, -1) + own[kB1] * twist +
+          own[kC0] * centre - own[kB0] * slope_j - own[kB2] * slope_k;
     centre = p(0, 0);
     slope_j = new_slope_j;
     slope_k = new_slope_k;
@@ -76,109 +87,102 @@ struct RunningStencil {
   }
 };
 
-/// Point `n` of the rim: the frame, one point wide, that sweep 0 reads around the tile.
+/// Where a thread is. Points outside the grid read the boundary's values, so bnd = 0 holds them still.
 template <typename Tile>
-__device__ int2 rim_point(int n) {
-  constexpr int kFrameWidth = Tile::kWidth + 2;
-  if (n < 2 * kFrameWidth) return {n % kFrameWidth, n < kFrameWidth ? 0 : Tile::kHeight + 1};
-  n -= 2 * kFrameWidth;
-  return {n % 2 == 0 ? 0 : kFrameWidth - 1, 1 + n / 2};
-}
+struct Place {
+  int x = threadIdx.x % Tile::kWidth;
+  int y = threadIdx.x / Tile::kWidth;
+  int column;  // Its offset in a plane.
+  bool kept;
+
+  // The rim is the frame, one point wide, that sweep 0 reads around the tile. The first threads load a point each.
+  bool loads_rim = threadIdx.x < Tile::kRimPoints;
+  int2 rim = rim_point(loads_rim ? threadIdx.x : 0);
+  int rim_column;
+
+  __device__ explicit Place(const Layout& layout) {
+    const int left = 1 + blockIdx.x * Tile::kKeptWidth - Tile::kOverlap;
+    const int top = 1 + blockIdx.y * Tile::kKeptHeight - Tile::kOverlap;
+    const auto column_at = [&](int j, int k) {
+      return min(max(j, 0), layout.grid.nj - 1) * layout.row + min(max(k, 0), layout.grid.nk - 1);
+    };
+    column = column_at(top + y, left + x);
+    rim_column = column_at(top + rim.y - 1, left + rim.x - 1);
+    kept = layout.grid.is_interior(1, top + y, left + x) && x >= Tile::kOverlap && x < Tile::kWidth - Tile::kOverlap &&
+           y >= Tile::kOverlap && y < Tile::kHeight - Tile::kOverlap;
+  }
+
+  __device__ static int2 rim_point(int n) {
+    constexpr int kFrameWidth = Tile::kWidth + 2;
+    if (n < 2 * kFrameWidth) return {n % kFrameWidth, n < kFrameWidth ? 0 : Tile::kHeight + 1};
+    n -= 2 * kFrameWidth;
+    return {n % 2 == 0 ? 0 : kFrameWidth - 1, 1 + n / 2};
+  }
+};
 
 template <typename Tile, typename T = typename Tile::T>
 __global__ void __launch_bounds__(Tile::kThreads, 1) march(Fields<T> fields, int planes_per_block, double* gosa) {
+  using Coefficients = PointCoefficients<T>;
   constexpr int kDepth = Tile::kDepth;
-  constexpr int kRows = Tile::kRows;
-  const Layout& layout = fields.layout;
-  const Grid& grid = layout.grid;
+  constexpr int kRing = Tile::kRing;
 
   // The input plane of each sweep. The later sweeps' rims stay 0: what depends on them is not kept.
   __shared__ T planes[kDepth][Tile::kHeight + 2][Tile::kWidth + 2];
   for (int n = threadIdx.x; n < sizeof(planes) / sizeof(T); n += Tile::kThreads) (&planes[0][0][0])[n] = 0;
   __syncthreads();
 
-  // Where this thread is. Points outside the grid read the boundary's values, so bnd = 0 holds them still.
-  const int x = threadIdx.x % kWarpSize;
-  const int y = threadIdx.x / kWarpSize * kRows;
-  const int tile_k = 1 + blockIdx.x * Tile::kKeptWidth - Tile::kOverlap;
-  const int tile_j = 1 + blockIdx.y * Tile::kKeptHeight - Tile::kOverlap;
+  const Place<Tile> at(fields.layout);
   const int first_plane = 1 + blockIdx.z * planes_per_block;
-  const int end_plane = min(first_plane + planes_per_block, grid.ni - 1);
-  const auto column_at = [&](int tile_y, int tile_x) {
-    return min(max(tile_j + tile_y, 0), grid.nj - 1) * layout.row + min(max(tile_k + tile_x, 0), grid.nk - 1);
+  const int end_plane = min(first_plane + planes_per_block, fields.layout.grid.ni - 1);
+  const auto origin_of = [&](int plane) {
+    return std::int64_t{min(max(plane, 0), fields.layout.grid.ni - 1)} * static_cast<int>(fields.layout.plane);
   };
-  int column[kRows];
-  bool kept[kRows];
-#pragma unroll
-  for (int row = 0; row < kRows; ++row) {
-    column[row] = column_at(y + row, x);
-    kept[row] = grid.is_interior(1, tile_j + y + row, tile_k + x) && x >= Tile::kOverlap &&
-                x < Tile::kWidth - Tile::kOverlap && y + row >= Tile::kOverlap &&
-                y + row < Tile::kHeight - Tile::kOverlap;
-  }
-  const bool loads_rim = threadIdx.x < Tile::kRimPoints;
-  const int2 rim = rim_point<Tile>(loads_rim ? threadIdx.x : 0);
-  const int rim_column = column_at(rim.y - 1, rim.x - 1);
 
-  PointCoefficients<T> ring[Tile::kRing][kRows] = {};
-  T arriving[kRows];
+  T arriving = 0;
   T arriving_rim = 0;
-  // Plain loads on purpose: the compiler would move read-only ones down past the barriers, to their first use.
-  const auto load_plane = [&](int plane, PointCoefficients<T>(&into)[kRows]) {
-    const std::int64_t origin = std::int64_t{min(max(plane, 0), grid.ni - 1)} * static_cast<int>(layout.plane);
-    if (loads_rim) arriving_rim = fields.pressure[origin + rim_column];
-#pragma unroll
-    for (int row = 0; row < kRows; ++row) {
-      arriving[row] = fields.pressure[origin + column[row]];
-#pragma unroll
-      for (int n = 0; n < PointCoefficients<T>::kPacks; ++n) {
-        const auto* const packs = reinterpret_cast<const Pack<T>*>(fields.coefficients + n * layout.coefficient_step);
-        into[row].packs[n] = packs[origin + column[row]];
-        if (Tile::kAhead > 0 && plane + Tile::kAhead < grid.ni && plane >= 0)
-          asm volatile("prefetch.global.L2 [%0];" ::"l"(packs + origin + column[row] + Tile::kAhead * layout.plane));
-      }
-    }
+  const auto load_plane = [&](int plane, Coefficients& into) {
+    if (at.loads_rim) arriving_rim = fields.pressure[origin_of(plane) + at.rim_column];
+    arriving = fields.pressure[origin_of(plane) + at.column];
+    into.template load<Coefficients::kFinishingPacks, Coefficients::kPacks>(fields, origin_of(plane) + at.column);
   };
 
-  RunningStencil<T> stencils[kDepth][kRows];
+  Coefficients ring[kRing] = {};
+  RunningStencil<T> stencils[kDepth];
   T squares[kDepth] = {};
   int step = first_plane - kDepth;
   load_plane(step, ring[0]);
   while (step < end_plane + kDepth) {
     // Unrolled by the ring's length, every index into it is a constant, and no register is ever moved.
 #pragma unroll
-    for (int slot = 0; slot < Tile::kRing; ++slot, ++step) {
-      T value[kRows];
-#pragma unroll
-      for (int row = 0; row < kRows; ++row) value[row] = arriving[row];
-      if (loads_rim) planes[0][rim.y][rim.x] = arriving_rim;
-      load_plane(step + 1, ring[(slot + 1) % Tile::kRing]);
+    for (int slot = 0; slot < kRing; ++slot, ++step) {
+      T value = arriving;
+      if (at.loads_rim) planes[0][at.rim.y][at.rim.x] = arriving_rim;
+      const auto start_loads = [&](int sweeps_done) {
+        if (sweeps_done == Tile::kLoadFinishingAfter)
+          ring[slot].template load<0, Coefficients::kFinishingPacks>(fields, origin_of(step) + at.column);
+        if (sweeps_done == Tile::kLoadNextAfter) load_plane(step + 1, ring[(slot + 1) % kRing]);
+      };
+      start_loads(0);
 
 #pragma unroll
       for (int sweep = 0; sweep < kDepth; ++sweep) {
-        T received[kRows];
-#pragma unroll
-        for (int row = 0; row < kRows; ++row) planes[sweep][1 + y + row][1 + x] = received[row] = value[row];
+        planes[sweep][1 + at.y][1 + at.x] = value;
         __syncthreads();
+        const auto p = [&](int dj, int dk) {
+          return dj == 0 && dk == 0 ? value : planes[sweep][1 + at.y + dj][1 + at.x + dk];
+        };
+        const T old = stencils[sweep].centre;
+        const T r =
+            stencils[sweep].receive(p, ring[(slot - sweep - 1 + kRing) % kRing], ring[(slot - sweep + kRing) % kRing]);
+        value = old + kOmega<T> * r;
+
+        start_loads(sweep + 1);
 
         const int finished = step - sweep - 1;
-        const bool own_plane = finished >= first_plane && finished < end_plane;
-#pragma unroll
-        for (int row = 0; row < kRows; ++row) {
-          const auto p = [&](int dj, int dk) {
-            const bool in_register = dk == 0 && row + dj >= 0 && row + dj < kRows;
-            return in_register ? received[row + dj] : planes[sweep][1 + y + row + dj][1 + x + dk];
-          };
-          const T old = stencils[sweep][row].centre;
-          const T r = stencils[sweep][row].receive(p, ring[(slot - sweep - 1 + Tile::kRing) % Tile::kRing][row],
-                                                   ring[(slot - sweep + Tile::kRing) % Tile::kRing][row]);
-          value[row] = old + kOmega<T> * r;
-          if (own_plane && kept[row]) {
-            squares[sweep] += r * r;
-            if (sweep == kDepth - 1)
-              fields.out[std::int64_t{finished} * static_cast<int>(layout.plane) + column[row]] = value[row];
-          }
-        }
+        if (!at.kept || finished < first_plane || finished >= end_plane) continue;
+        squares[sweep] += r * r;
+        if (sweep == kDepth - 1)
+          fields.out[std::int64_t{finished} * static_cast<int>(fields.layout.plane) + at.column] = value;
       }
       // With two sweeps or more, each one's barrier keeps the other's plane from being overwritten too early.
       if constexpr (kDepth == 1) __syncthreads();
@@ -219,15 +223,16 @@ void launch_march(const Fields<typename Tile::T>& fields, double* gosa, cudaStre
   launch(march<Tile>, {blocks, Tile::kThreads}, stream, fields, planes, gosa);
 }
 
+// The deepest and tallest tiles whose rings fit a multiprocessor's 65,536 registers.
 template <typename T>
-using BestTiling = std::conditional_t<sizeof(T) == sizeof(float), Tiling<float, 4, 1, 16>, Tiling<double, 3, 1, 12>>;
+using BestTiling = std::conditional_t<sizeof(T) == sizeof(float), Tiling<float, 4, 16>, Tiling<double, 3, 12, 1, 3>>;
 
 }  // namespace
 
 template <typename T>
 int time_tiled_pass(const Fields<T>& fields, int sweeps_left, double* gosa, cudaStream_t stream) {
   if (sweeps_left < BestTiling<T>::kDepth) {
-    launch_march<Tiling<T, 1, 1, 8>>(fields, gosa, stream);
+    launch_march<Tiling<T, 1, 8>>(fields, gosa, stream);
     return 1;
   }
   launch_march<BestTiling<T>>(fields, gosa, stream);

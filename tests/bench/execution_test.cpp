@@ -69,10 +69,10 @@ TEST_F(ExecutionOnGpu, FastMathIntrinsicsAreFewerInstructions) {
 }
 
 TEST_F(ExecutionOnGpu, ReductionByShufflesNeedsLessSharedMemory) {
-  if (!count("Reduction<float>", "(SharedTree|WarpShuffle)/size:256MiB/packs:1")) return;
-  EXPECT_GT(of("SharedTree/size:256MiB/packs:1", "shared_requests"),
-            3 * of("WarpShuffle/size:256MiB/packs:1", "shared_requests"));
-  EXPECT_EQ(of("WarpShuffle/size:256MiB/packs:1", "atomic_requests"), 0);
+  if (!count("Reduction<float>", "(SharedTree|WarpShuffle)/size:1GiB/packs:1")) return;
+  EXPECT_GT(of("SharedTree/size:1GiB/packs:1", "shared_requests"),
+            3 * of("WarpShuffle/size:1GiB/packs:1", "shared_requests"));
+  EXPECT_EQ(of("WarpShuffle/size:1GiB/packs:1", "atomic_requests"), 0);
 }
 
 TEST_F(ExecutionOnGpu, AtomicsAreNotMergedByTheCompiler) {

@@ -18,11 +18,6 @@ using testing::Not;
 
 class Commands : public testing::Test {
  protected:
-  static Finished warpmark(Words arguments, const std::string& input = "") {
-    arguments.insert(arguments.begin(), test::program("warpmark"));
-    return test::run_program(arguments, {}, input);
-  }
-
   Finished compare_texts(const std::string& base, const std::string& now, Words flags = {}) {
     flags.insert(flags.begin(), {"compare", scratch.write("base.json", base), scratch.write("new.json", now)});
     return warpmark(flags);
@@ -30,14 +25,6 @@ class Commands : public testing::Test {
 
   Finished compare(const Rows& base, const Rows& now, const Words& flags = {}) {
     return compare_texts(run_text(repeated(base)), run_text(repeated(now)), flags);
-  }
-
-  static std::string column(const Finished& run, const char* field) {
-    std::string values;
-    const json output = json::parse(run.out);
-    for (const json& each : output.at("rows"))
-      values += (each[field].is_string() ? each[field].get<std::string>() : each[field].dump()) + " ";
-    return values;
   }
 
   test::Scratch scratch;

@@ -1,4 +1,4 @@
-// Small result files, written for the tests.
+// Small result files, written for the tests, and running `warpmark` on them.
 #pragma once
 
 #include <fmt/core.h>
@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "tests/helpers/process.hpp"
 #include "tools/read/run_reader.hpp"
 
 namespace warpmark::tools {
@@ -35,6 +36,21 @@ inline Rows repeated(const Rows& rows) {
 
 inline std::string run_text(const Rows& rows, const nlohmann::json& context = nlohmann::json::object()) {
   return nlohmann::ordered_json{{"context", context}, {"benchmarks", nlohmann::json(rows)}}.dump(2) + "\n";
+}
+
+inline test::Finished warpmark(test::Words arguments, const std::string& input = "") {
+  arguments.insert(arguments.begin(), test::program("warpmark"));
+  return test::run_program(arguments, {}, input);
+}
+
+/// One field of each item of a list in the JSON output, with a space after each.
+inline std::string column(const test::Finished& run, const char* field, const char* list = "rows") {
+  std::string values;
+  const auto output = nlohmann::json::parse(run.out);
+  for (const auto& each : output.at(list)) {
+    values += (each.at(field).is_string() ? each.at(field).get<std::string>() : each.at(field).dump()) + " ";
+  }
+  return values;
 }
 
 }  // namespace warpmark::tools

@@ -158,36 +158,6 @@ std::optional<RowComparison> describe(const Sides& sides, const CompareOptions& 
   return row;
 }
 
-std::string values_of(const std::vector<Run>& runs, const std::string& key) {
-  std::set<std::string> values;
-  for (const Run& run : runs) {
-    if (!run.about(key).empty()) values.insert(run.about(key));
-  }
-  return fmt::format("{}", fmt::join(values, " and "));
-}
-
-std::vector<Difference<std::string>> context_differences(const std::vector<Run>& base, const std::vector<Run>& now) {
-  constexpr std::array<std::pair<const char*, const char*>, 8> kFacts{{{"gpu_name", "GPU"},
-                                                                       {"gpu_driver", "driver"},
-                                                                       {"cuda_toolkit", "CUDA toolkit"},
-                                                                       {"build_type", "build type"},
-                                                                       {"library_build_type", "library's build type"},
-                                                                       {"cpu_model", "CPU"},
-                                                                       {"num_cpus", "CPU count"},
-                                                                       {"mhz_per_cpu", "CPU MHz"}}};
-  std::vector<Difference<std::string>> differences;
-  for (const auto& [key, title] : kFacts) {
-    const std::string before = values_of(base, key);
-    const std::string after = values_of(now, key);
-    if (before.empty() || after.empty() || before == after) continue;
-    // One CPU's clock varies from run to run, so it counts only where it is all that tells two apart.
-    const bool same_cpu = !base[0].about("cpu_model").empty() ||
-                          std::abs(std::atof(after.c_str()) / std::atof(before.c_str()) - 1) < 0.05;
-    if (key != std::string_view("mhz_per_cpu") || !same_cpu) differences.push_back({title, before, after});
-  }
-  return differences;
-}
-
 void require_something_compared(const Comparison& result, const CompareOptions& options) {
   const bool compared = std::any_of(result.rows.begin(), result.rows.end(), [](const RowComparison& row) {
     const bool vanished = row.verdict == Verdict::kMissing && row.message.starts_with("not in");
@@ -210,6 +180,14 @@ std::size_t Comparison::count(Verdict verdict) const {
 
 bool Comparison::fails() const {
   return std::any_of(rows.begin(), rows.end(), [](const RowComparison& row) { return row.fails_gate; });
+}
+
+std::string suspects(const Comparison& comparison) {
+  std::vector<std::string> names;
+  for (const RowComparison& row : comparison.rows) {
+    if (row.fails_gate) names.push_back(row.name);
+  }
+  return names.empty() ? "" : pattern_for(names);
 }
 
 Comparison compare(const std::vector<Run>& base, const std::vector<Run>& now, const CompareOptions& options) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/judge/machine.hpp"
 #include "tools/judge/pattern.hpp"
 #include "tools/judge/statistics.hpp"
 #include "tools/read/thresholds.hpp"
@@ -20,14 +21,6 @@ struct CompareOptions {
   Thresholds thresholds{};
   Pattern filter{};
   bool allow_missing = false;
-};
-
-/// A counter or a fact of the context that is not the same on both sides.
-template <typename Value>
-struct Difference {
-  std::string name;
-  Value base;
-  Value now;
 };
 
 struct RowComparison {
@@ -55,6 +48,9 @@ struct Comparison {
   [[nodiscard]] std::size_t count(Verdict verdict) const;
   [[nodiscard]] bool fails() const;
 };
+
+/// A pattern for `--benchmark_filter` or `--filter` that selects the rows that fail the gate. Empty if none does.
+std::string suspects(const Comparison& comparison);
 
 /// Neither side may be empty. Throws `InputError` if they have nothing to compare.
 Comparison compare(const std::vector<Run>& base, const std::vector<Run>& now, const CompareOptions& options);

@@ -8,8 +8,22 @@
 
 namespace warpmark::tools {
 
+constexpr std::size_t kLongest = 4096;
+
+std::string pattern_for(const std::vector<std::string>& names) {
+  std::string choices;
+  for (const std::string& name : names) {
+    if (!choices.empty()) choices += '|';
+    for (const char c : name) {
+      if (std::string_view(R"(\.[()*+?{|^$)").find(c) != std::string_view::npos) choices += '\\';
+      choices += static_cast<unsigned char>(c) < ' ' ? '.' : c;
+    }
+  }
+  const std::string pattern = "^(" + choices + ")$";
+  return pattern.size() > kLongest ? "." : pattern;
+}
+
 Pattern::Pattern(const std::string& text) : negated_(text.starts_with('-')) {
-  constexpr std::size_t kLongest = 4096;
   if (text.empty()) return;
   if (text.size() > kLongest)
     throw InputError(fmt::format("a pattern is longer than the limit of {} characters", kLongest));

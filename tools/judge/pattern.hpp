@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace warpmark::tools {
 
@@ -18,5 +19,8 @@ class Pattern {
   std::shared_ptr<regex_t> regex_;  // Not std::regex, which overflows the stack on long names.
   bool negated_;
 };
+
+/// A pattern that matches just these names; or, if that would be too long, every name.
+std::string pattern_for(const std::vector<std::string>& names);
 
 }  // namespace warpmark::tools

@@ -10,8 +10,6 @@ namespace warpmark::tools {
 namespace {
 
 constexpr double kOutlierFactor = 2;
-/// No two figures are taken to agree better than this, whatever a coarse timer makes of them.
-constexpr double kLeastNoise = 0.001;
 /// However thin the evidence and however many the rows, a doubling is outside the interval.
 const double kWidestGuess = std::log(1.7);
 
@@ -60,6 +58,10 @@ Noise pooled_noise(const Sample& a, const Sample& b) {
   return {std::sqrt(std::max(pooled, unpooled)), freedom};
 }
 
+double t_quantile(double degrees_of_freedom, double tail) {
+  return quantile(complement(boost::math::students_t(degrees_of_freedom), tail));
+}
+
 Intervals::Intervals(std::size_t rows, double risk, double assumed_noise)
     : tail_(risk / 2 / static_cast<double>(std::max<std::size_t>(rows, 1))),
       critical_z_(quantile(complement(boost::math::normal(), tail_))),
@@ -67,7 +69,7 @@ Intervals::Intervals(std::size_t rows, double risk, double assumed_noise)
 
 double Intervals::critical_t(double degrees_of_freedom) {
   const auto [entry, added] = critical_t_.try_emplace(degrees_of_freedom);
-  if (added) entry->second = quantile(complement(boost::math::students_t(degrees_of_freedom), tail_));
+  if (added) entry->second = t_quantile(degrees_of_freedom, tail_);
   return entry->second;
 }
 

@@ -9,6 +9,9 @@
 
 namespace warpmark::tools {
 
+/// No two figures are taken to agree better than this, whatever a coarse timer makes of them.
+inline constexpr double kLeastNoise = 0.001;
+
 /// Why a side's noise is not known from its samples.
 enum class Evidence { kSamples, kAggregates, kTied, kOneSample };
 
@@ -42,6 +45,9 @@ struct Ratio {
 
   [[nodiscard]] bool significant() const { return low > 1 || high < 1; }
 };
+
+/// The value that Student's t exceeds with this chance.
+double t_quantile(double degrees_of_freedom, double tail);
 
 /// Gives intervals that all hold at once, but for a chance of `risk`, when there are `rows` of them.
 class Intervals {

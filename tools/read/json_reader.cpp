@@ -59,13 +59,14 @@ void take_context(std::string_view text, Run& run) {
   for (const auto& [key, value] : context.items()) {
     if (value.is_primitive()) run.context[key] = value.is_string() ? value.get<std::string>() : value.dump();
   }
+  for (const char* format : {"warpmark_format", "warpmark_history"}) {
+    if (std::atof(run.about(format).c_str()) <= kNewestFormat) continue;
+    throw NewerFormat(
+        fmt::format("{}: written in format {:.20} by a newer Warpmark, and this one reads up to {}: update it",
+                    run.source, run.about(format), kNewestFormat));
+  }
   if (!context.contains("warpmark_format")) return;
   try {
-    if (context.at("warpmark_format").get<double>() > kNewestFormat) {
-      throw NewerFormat(
-          fmt::format("{}: written in format {} by a newer Warpmark, and this one reads up to {}: update it",
-                      run.source, run.about("warpmark_format"), kNewestFormat));
-    }
     run.ceilings = context.value("ceilings", run.ceilings);
     for (const Json& family : context.value("families", Json::array())) run.families.push_back(to_family(family));
   } catch (const Json::exception& error) {
@@ -115,7 +116,10 @@ class Handler {
 
   bool start_object(std::size_t /*size*/) {
     if (depth_ == 1 && key_ == "context") context_start_ = position_ - 1;
-    if (in_list_ && depth_ == 2) row_ = {};
+    if (in_list_ && depth_ == 2) {
+      row_ = {};
+      if (is_record()) row_.run_type = "iteration";
+    }
     return enter();
   }
 
@@ -148,8 +152,11 @@ class Handler {
   [[nodiscard]] const std::string& problem() const { return problem_; }
 
  private:
+  [[nodiscard]] bool is_record() const { return run_.context.contains("warpmark_history"); }
+
   bool number(double value) {
-    if (in_row()) row_.numbers.emplace_back(key_, value);
+    // A history's record lists all the repetitions of a time in one row.
+    if (in_row() || (in_list_ && depth_ == 4 && is_time(key_) && is_record())) row_.numbers.emplace_back(key_, value);
     return scalar();
   }
 

@@ -1,0 +1,69 @@
+#include <gmock/gmock.h>
+
+#include "tests/tools/runs.hpp"
+
+namespace warpmark::tools {
+namespace {
+
+using test::Finished;
+using testing::HasSubstr;
+
+std::string entry(const std::string& symbol, const std::string& arch, int registers, int spill = 0) {
+  return fmt::format(
+      "12:00 ptxas info    : Compiling entry function '{0}' for '{1}'\r\n12:00 ptxas info    : Function properties for "
+      "{0}\r\n"
+      "12:00     8 bytes stack frame, {3} bytes spill stores, {3} bytes spill loads\r\n"
+      "12:00 ptxas info    : Used {2} registers, used 1 barriers, 1024 bytes smem, 400 bytes cmem[0]\r\n",
+      symbol, arch, registers, spill);
+}
+
+Finished resources(const std::string& old, const std::string& now, test::Words flags = {}) {
+  const test::Scratch scratch;
+  flags.insert(flags.begin(), {"resources", scratch.write("old", old), scratch.write("new", now), "--format", "json"});
+  return warpmark(flags);
+}
+
+TEST(Resources, ANewSpillOrLostOccupancyFails) {
+  const Finished run = resources(entry("_Z1av", "sm_90", 32) + entry("_Z1av", "sm_80", 32) + entry("b", "sm_90", 33) +
+                                     entry("c", "sm_90", 20, 4) + entry("d", "sm_90", 8),
+                                 entry("_Z1av", "sm_90", 33) + entry("_Z1av", "sm_80", 32, 4) +
+                                     entry("b", "sm_90", 40) + entry("c", "sm_90", 20, 4));
+  EXPECT_EQ(run.exit_code, 1);
+  EXPECT_EQ(column(run, "name"), "a() a() b d c ");
+  EXPECT_EQ(column(run, "verdict"), "spills lost_occupancy changed gone same ");
+}
+
+TEST(Resources, OccupancyIsJudgedAtTheGivenBlockSize) {
+  EXPECT_EQ(resources(entry("a", "sm_90", 40), entry("a", "sm_90", 48)).exit_code, 1);
+  EXPECT_EQ(resources(entry("a", "sm_90", 40), entry("a", "sm_90", 48), {"--threads", "1024"}).exit_code, 0);
+}
+
+TEST(Resources, ASpillCanBeAllowedByName) {
+  EXPECT_EQ(resources(entry("a", "sm_90", 32), entry("a", "sm_90", 32, 8), {"--allow-spill", "^a$"}).exit_code, 0);
+}
+
+TEST(Resources, ALogThatCannotBeTrustedIsRefused) {
+  const std::string good = entry("a", "sm_90", 32);
+  const std::string start = good.substr(0, good.find('\n') + 1);
+  for (const auto& [log, cause] : {std::pair<std::string, std::string>{"ninja: no work to do.\n", "-Xptxas -v"},
+                                   {start + good, "new:2: two compilers"},
+                                   {good + start, "interrupted"}}) {
+    const Finished run = resources(good, log);
+    EXPECT_EQ(run.exit_code, 2);
+    EXPECT_THAT(run.err, HasSubstr(cause));
+  }
+}
+
+TEST(Occupancy, SaysWhatLimitsItAndWhatWouldBeBest) {
+  const Finished run =
+      warpmark({"occupancy", "--arch", "sm_90", "--threads", "256", "--registers", "64", "--shared", "0"});
+  EXPECT_EQ(run.out,
+            "Best block sizes, at 50%: 32, 64, 128, 256, 512, 1024.\n"
+            "Occupancy 50%: 4 blocks and 32 of 64 warps on each sm_90 multiprocessor, limited by registers.\n");
+  EXPECT_THAT(warpmark({"occupancy", "--arch", "7.5", "--shared", "70000"}).out, HasSubstr("would fail"));
+  EXPECT_THAT(warpmark({"occupancy", "--arch", "sm_12"}).err, HasSubstr("sm_75"));
+  EXPECT_EQ(warpmark({"occupancy", "--arch", "sm_90", "--threads", "0"}).exit_code, 2);
+}
+
+}  // namespace
+}  // namespace warpmark::tools

@@ -1,0 +1,54 @@
+#include "tools/judge/machine.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <set>
+
+namespace warpmark::tools {
+namespace {
+
+std::string values_of(const std::vector<Run>& runs, const std::string& key) {
+  std::set<std::string> values;
+  for (const Run& run : runs) {
+    if (!run.about(key).empty()) values.insert(run.about(key));
+  }
+  return fmt::format("{}", fmt::join(values, " and "));
+}
+
+}  // namespace
+
+std::vector<Difference<std::string>> context_differences(const std::vector<Run>& base, const std::vector<Run>& now) {
+  constexpr std::array<std::pair<const char*, const char*>, 8> kFacts{{{"gpu_name", "GPU"},
+                                                                       {"gpu_driver", "driver"},
+                                                                       {"cuda_toolkit", "CUDA toolkit"},
+                                                                       {"build_type", "build type"},
+                                                                       {"library_build_type", "library's build type"},
+                                                                       {"cpu_model", "CPU"},
+                                                                       {"num_cpus", "CPU count"},
+                                                                       {"mhz_per_cpu", "CPU MHz"}}};
+  std::vector<Difference<std::string>> differences;
+  for (const auto& [key, title] : kFacts) {
+    const std::string before = values_of(base, key);
+    const std::string after = values_of(now, key);
+    if (before.empty() || after.empty() || before == after) continue;
+    // One CPU's clock varies from run to run, so it counts only where it is all that tells two apart.
+    const bool same_cpu = !base[0].about("cpu_model").empty() ||
+                          std::abs(std::atof(after.c_str()) / std::atof(before.c_str()) - 1) < 0.05;
+    if (key != std::string_view("mhz_per_cpu") || !same_cpu) differences.push_back({title, before, after});
+  }
+  return differences;
+}
+
+std::string machine_of(const Run& run) {
+  const std::string cpus = run.about("num_cpus");
+  const std::string build = run.about("build_type");
+  std::vector<std::string> parts{run.about("gpu_name"), run.about("cpu_model"), cpus.empty() ? "" : cpus + " CPUs",
+                                 build.empty() ? run.about("library_build_type") : build};
+  std::erase(parts, "");
+  return parts.empty() ? "unknown machine" : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace warpmark::tools

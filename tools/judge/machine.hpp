@@ -1,0 +1,26 @@
+// What a run's context says about where it was measured.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/read/run.hpp"
+
+namespace warpmark::tools {
+
+/// A counter or a fact of the context that is not the same on both sides.
+template <typename Value>
+struct Difference {
+  std::string name;
+  Value base;
+  Value now;
+};
+
+/// The hardware, driver, toolkit and build type, where they differ. A card's index and the host's name do not count.
+std::vector<Difference<std::string>> context_differences(const std::vector<Run>& base, const std::vector<Run>& now);
+
+/// The kind of machine and of build. A new driver or toolkit leaves it the same, so that their effect shows as a
+/// change.
+std::string machine_of(const Run& run);
+
+}  // namespace warpmark::tools

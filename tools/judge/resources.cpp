@@ -1,0 +1,52 @@
+#include "tools/judge/resources.hpp"
+
+#include <algorithm>
+
+#include "tools/judge/occupancy.hpp"
+
+namespace warpmark::tools {
+namespace {
+
+using Kind = KernelChange::Kind;
+
+std::optional<double> percent_of(const std::optional<Resources>& resources, const std::string& architecture,
+                                 int threads) {
+  const auto known = find_architecture(architecture);
+  if (!known || !resources || resources->registers == 0) return std::nullopt;
+  return occupancy_of(*known, {threads, resources->registers, resources->shared_bytes}).percent;
+}
+
+Kind kind_of(const KernelChange& change, bool may_spill) {
+  if (!change.now) return Kind::kGone;
+  const Resources old = change.old.value_or(Resources());
+  if (!may_spill && (change.now->spill_stores > old.spill_stores || change.now->spill_loads > old.spill_loads))
+    return Kind::kSpills;
+  if (!change.old) return Kind::kNew;
+  if (change.occupancy && change.old_occupancy && *change.occupancy < *change.old_occupancy)
+    return Kind::kLostOccupancy;
+  return old == *change.now ? Kind::kSame : Kind::kChanged;
+}
+
+}  // namespace
+
+std::vector<KernelChange> compare_resources(const Kernels& old, const Kernels& now, int threads,
+                                            const std::optional<Pattern>& may_spill) {
+  Kernels all = now;
+  all.insert(old.begin(), old.end());
+  std::vector<KernelChange> changes;
+  changes.reserve(all.size());
+  for (const auto& [key, resources] : all) {
+    KernelChange change{key.first, key.second};
+    if (old.contains(key)) change.old = old.at(key);
+    if (now.contains(key)) change.now = resources;
+    change.old_occupancy = percent_of(change.old, change.architecture, threads);
+    change.occupancy = percent_of(change.now, change.architecture, threads);
+    change.kind = kind_of(change, may_spill && may_spill->matches(change.name));
+    changes.push_back(std::move(change));
+  }
+  std::stable_sort(changes.begin(), changes.end(),
+                   [](const KernelChange& a, const KernelChange& b) { return a.kind < b.kind; });
+  return changes;
+}
+
+}  // namespace warpmark::tools

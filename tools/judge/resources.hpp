@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/judge/pattern.hpp"
+#include "tools/read/ptxas_log.hpp"
+
+namespace warpmark::tools {
+
+struct KernelChange {
+  /// From worst to best.
+  enum class Kind { kSpills, kLostOccupancy, kChanged, kNew, kGone, kSame };
+
+  std::string name;
+  std::string architecture;
+  Kind kind = Kind::kSame;
+  std::optional<Resources> old{};
+  std::optional<Resources> now{};
+  /// In percent. None for a function that is no kernel, or an architecture that is not known.
+  std::optional<double> old_occupancy{};
+  std::optional<double> occupancy{};
+
+  [[nodiscard]] bool fails() const { return kind <= Kind::kLostOccupancy; }
+};
+
+/// Worst first. Spilling more than before counts as a new spill, and so does any spill in a new kernel.
+std::vector<KernelChange> compare_resources(const Kernels& old, const Kernels& now, int threads,
+                                            const std::optional<Pattern>& may_spill);
+
+}  // namespace warpmark::tools

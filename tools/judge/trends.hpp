@@ -1,0 +1,32 @@
+// Each benchmark's course through a history. The runs are oldest first, and must outlive the trends.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/judge/change_points.hpp"
+#include "tools/judge/machine.hpp"
+#include "tools/judge/pattern.hpp"
+
+namespace warpmark::tools {
+
+struct Trend {
+  std::string name;
+  std::string machine;
+  std::vector<const Run*> runs{};  ///< Those in which it has a positive figure.
+  std::vector<double> values{};
+  std::vector<ChangePoint> changes{};
+
+  /// What else was new in the run where a change began: the driver, say.
+  [[nodiscard]] std::vector<Difference<std::string>> also_new_at(const ChangePoint& change) const;
+};
+
+/// One for each benchmark on each kind of machine. Throws `InputError` if that makes none.
+std::vector<Trend> find_trends(const std::vector<Run>& runs, const std::string& metric, const Pattern& filter,
+                               double threshold);
+
+/// The recent runs of this machine, newest first, with each benchmark only in those since its last change. A benchmark
+/// that the newest run lacks is in none. If the history does not know the machine, it gives that of its newest run.
+std::vector<Run> current_level(std::vector<Run> runs, std::string machine, const std::string& metric);
+
+}  // namespace warpmark::tools

@@ -1,0 +1,176 @@
+#include "tools/read/history.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <ctime>
+#include <filesystem>
+#include <tuple>
+
+#include "tools/read/git.hpp"
+#include "tools/read/run_reader.hpp"
+#include "tools/read/text_file.hpp"
+
+namespace warpmark::tools {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormat = 1;
+constexpr std::string_view kPrefix = "run-";
+constexpr std::size_t kIdDigits = 16;
+
+/// Seven digits are more than any timer has, and make the files half the size.
+double rounded(double value) { return std::strtod(fmt::format("{:.7g}", value).c_str(), nullptr); }
+
+std::string row_text(const Benchmark& benchmark) {
+  Json row{{"name", benchmark.name}};
+  if (benchmark.status == Status::kFailed) row.update({{"error_occurred", true}, {"error_message", benchmark.message}});
+  if (benchmark.status == Status::kSkipped) row.update({{"skipped", true}, {"skip_message", benchmark.message}});
+  if (!benchmark.label.empty()) row["label"] = benchmark.label;
+  if (!benchmark.warning.empty()) row["warning"] = benchmark.warning;
+  for (const auto& [metric, series] : benchmark.metrics) {
+    const auto centre = benchmark.centre(metric);
+    if (!centre || row.contains(metric)) continue;
+    if (!is_time(metric)) {
+      row[metric] = rounded(*centre);
+      continue;
+    }
+    for (const double seconds : series.samples.empty() ? std::vector{*centre} : series.samples)
+      row[metric].push_back(rounded(seconds * 1e9));
+  }
+  return row.dump();
+}
+
+std::string rows_text(const Run& run) {
+  std::string text;
+  for (const Benchmark& benchmark : run.benchmarks) text += (text.empty() ? "" : ",\n") + row_text(benchmark);
+  return text;
+}
+
+/// Seconds since 1970 for `2024-05-01T12:00:00+02:00` or `2024-05-01 12:00:00`; 0 for anything else.
+std::int64_t parse_date(std::string text) {
+  constexpr std::size_t kDateLength = 10;
+  if (text.size() > kDateLength) text[kDateLength] = 'T';
+  std::tm parts{};
+  const char* const zone = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &parts);
+  if (zone == nullptr) return 0;
+  strptime(zone, "%z", &parts);
+  const std::int64_t offset = parts.tm_gmtoff;
+  return timegm(&parts) - offset;
+}
+
+auto order_of(const Run& run) {
+  const std::int64_t measured = parse_date(run.about("date"));
+  const std::string committed = run.about("commit_time");
+  return std::tuple<std::int64_t, std::int64_t, std::int64_t, std::string, std::string>(
+      committed.empty() ? measured : std::atoll(committed.c_str()), std::atoll(run.about("commit_depth").c_str()),
+      measured, run.about("recorded_ns"), run.source);
+}
+
+bool is_record_name(const std::filesystem::path& path) {
+  const std::string stem = path.stem();
+  return stem.starts_with(kPrefix) && stem.size() == kPrefix.size() + kIdDigits &&
+         stem.find_first_not_of("0123456789abcdef", kPrefix.size()) == std::string::npos;
+}
+
+Run read_record(const std::string& path) {
+  Run run = read_run(path);
+  if (run.cut_off) throw InputError(path + ": the file is cut off");
+  if (run.about("warpmark_history").empty())
+    throw InputError(path + ": this is no record; add it with 'warpmark record'");
+  return run;
+}
+
+void keep_only(const std::string& metric, Run& run) {
+  std::vector<Benchmark> kept;
+  kept.reserve(run.benchmarks.size());
+  for (const Benchmark& benchmark : run.benchmarks) {
+    if (const auto centre = benchmark.centre(metric)) {
+      kept.push_back({.name = benchmark.name, .label = benchmark.label, .metrics = {{metric, {.samples = {*centre}}}}});
+    }
+  }
+  run.benchmarks = std::move(kept);
+}
+
+}  // namespace
+
+std::string record_id(const Run& run) {
+  if (!run.about("record_id").empty()) return run.about("record_id");
+  std::uint64_t hash = 0xCBF29CE484222325U;  // FNV-1a, which is the same on every machine as std::hash is not.
+  for (const char c : Json(run.context).dump() + rows_text(run))
+    hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3U;
+  return fmt::format("{:016x}", hash);
+}
+
+Recorded record(const Run& run, const std::string& folder, const std::string& commit) {
+  constexpr std::size_t kLongestCommit = 256;
+  if (commit.size() > kLongestCommit)
+    throw InputError(fmt::format("a commit's name is longer than the limit of {} bytes", kLongestCommit));
+  if (!run.about("warpmark_history").empty())
+    throw InputError(run.source + ": this is a record already; copy the file into the history");
+  const std::string id = record_id(run);
+  const std::string path = std::filesystem::path(folder) / fmt::format("{}{}.json", kPrefix, id);
+  std::optional<std::string> recorded_commit;
+  try {
+    recorded_commit = read_record(path).about("commit");
+  } catch (const NewerFormat&) {
+    throw;
+  } catch (const InputError&) {
+    recorded_commit.reset();  // It is not there, or is damaged and can be mended now.
+  }
+  if (recorded_commit == commit) return {path, false};
+  if (recorded_commit)
+    throw InputError(fmt::format("this run is recorded already, for commit '{}'; remove {} to record it anew",
+                                 *recorded_commit, path));
+
+  Json context{{"warpmark_history", kFormat}};
+  context.update(Json(run.context));
+  context.erase("warpmark_format");
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  context.update(
+      {{"record_id", id}, {"commit", commit}, {"recorded_ns", std::to_string(now / std::chrono::nanoseconds(1))}});
+  if (const auto place = place_of_commit(commit))
+    context.update({{"commit_time", place->time}, {"commit_depth", place->depth}});
+
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw InputError(fmt::format("cannot make {}: {}", folder, error.message()));
+  write_text(path, fmt::format("{{\"context\":{},\n\"benchmarks\":[\n{}\n]}}\n",
+                               context.dump(-1, ' ', false, Json::error_handler_t::replace), rows_text(run)));
+  return {path, true};
+}
+
+bool is_history(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_directory(path, ignored)) return false;
+  const std::vector<std::string> files = run_files_in(path);
+  return std::any_of(files.begin(), files.end(), is_record_name);
+}
+
+History read_history(const std::string& folder, const std::string& metric) {
+  History history;
+  std::map<decltype(order_of({})), Run> in_order;
+  for (const std::string& path : run_files_in(folder)) {
+    try {
+      Run run = read_record(path);
+      keep_only(metric, run);
+      auto order = order_of(run);
+      in_order.emplace(std::move(order), std::move(run));
+    } catch (const NewerFormat&) {
+      throw;
+    } catch (const InputError& error) {
+      history.warnings.push_back(std::string("passed over ") + error.what());
+    }
+  }
+  if (in_order.empty()) {
+    throw InputError(folder + ": the history has no run that can be read" +
+                     (history.warnings.empty() ? "" : "; " + history.warnings[0]));
+  }
+  history.runs.reserve(in_order.size());
+  for (auto& [order, run] : in_order) history.runs.push_back(std::move(run));
+  return history;
+}
+
+}  // namespace warpmark::tools
