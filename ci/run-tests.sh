@@ -16,6 +16,11 @@ if [[ ${WARPMARK_LINT:-1} != 0 ]]; then
   need_program clang-tidy-14 clang-tidy-14
   need_program shellcheck shellcheck
 fi
+# Ubuntu has Chromium only as a snap, which cannot be installed in a container. Without one, its test is skipped.
+if grep -qsx ID=debian /etc/os-release; then
+  need_program chromium chromium chromium-browser google-chrome
+  [[ -d /usr/share/fonts/truetype/dejavu ]] || missing+=(fonts-dejavu-core)
+fi
 install_missing
 
 build test

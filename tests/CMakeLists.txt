@@ -17,11 +17,15 @@ endfunction()
 if(WARPMARK_TOOLS)
   warpmark_test(tools_test
     SOURCES tools/commands_test.cpp tools/history_test.cpp tools/reading_test.cpp tools/resources_test.cpp
-            tools/statistics_test.cpp
+            tools/report_test.cpp tools/statistics_test.cpp
     LINK warpmark_tools
     NEEDS warpmark)
   add_test(NAME GateScript.IsGreenThenRedWithItsHistoryOnABranch
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gate_test.sh $<TARGET_FILE:warpmark>)
+  add_test(NAME Report.OpensInABrowser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/browser_test.sh $<TARGET_FILE:warpmark>)
+  set_tests_properties(Report.OpensInABrowser PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+  add_test(NAME Docs.FiguresAreThoseOfTheExampleRun
+           COMMAND ${PROJECT_SOURCE_DIR}/docs/regenerate.sh --check $<TARGET_FILE:warpmark>)
 
   # Compiled in every build, so that it cannot rot; linked only for ci/fuzz.sh.
   add_library(fuzz_target OBJECT tools/fuzz_readers.cpp)

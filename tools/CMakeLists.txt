@@ -4,7 +4,8 @@ add_library(warpmark_tools STATIC
   judge/comparison.cpp judge/names.cpp judge/pattern.cpp judge/ranking.cpp judge/statistics.cpp
   judge/change_points.cpp judge/machine.cpp judge/occupancy.cpp judge/resources.cpp judge/trends.cpp
   print/comparison_output.cpp print/document.cpp print/markup.cpp print/numbers.cpp print/ranking_output.cpp
-  print/history_output.cpp print/resources_output.cpp)
+  print/history_output.cpp print/resources_output.cpp
+  judge/claims.cpp print/claims_output.cpp report/charts.cpp report/page.cpp report/svg.cpp)
 target_link_libraries(warpmark_tools
   PUBLIC nlohmann_json::nlohmann_json fmt::fmt-header-only Threads::Threads
   PRIVATE Iconv::Iconv warpmark_boost_math warpmark_options)

@@ -1,7 +1,11 @@
 #include "tools/commands.hpp"
 
+#include <fmt/core.h>
+
+#include <filesystem>
 #include <future>
 
+#include "tools/print/claims_output.hpp"
 #include "tools/print/comparison_output.hpp"
 #include "tools/print/history_output.hpp"
 #include "tools/print/ranking_output.hpp"
@@ -9,6 +13,7 @@
 #include "tools/read/history.hpp"
 #include "tools/read/run_reader.hpp"
 #include "tools/read/text_file.hpp"
+#include "tools/report/page.hpp"
 
 namespace warpmark::tools {
 namespace {
@@ -70,6 +75,47 @@ Outcome run_history(const HistoryArguments& arguments) {
   const History history = read_history(arguments.folder, arguments.metric);
   Document document = to_document(find_trends(history.runs, arguments.metric, filter, threshold), arguments.metric);
   document.warnings = history.warnings;
+  return {std::move(document)};
+}
+
+Outcome run_claims(const ClaimsArguments& arguments) {
+  const Run run = read_run(arguments.run);
+  const std::vector<JudgedClaim> claims = judge_claims(run);
+  if (claims.empty())
+    throw InputError(run.source + ": the run makes no claims; only the JSON of a Warpmark program carries them");
+  Document document = to_document(claims);
+  document.warnings = run.warnings;
+  return {std::move(document)};
+}
+
+Outcome run_report(const ReportArguments& arguments) {
+  std::vector<Run> runs;
+  std::optional<History> history;
+  for (const std::string& path : arguments.runs) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(path, arguments.output, ignored))
+      throw InputError(path + ": the report would overwrite this input");
+    if (!is_history(path)) {
+      for (Run& run : read_runs(path)) runs.push_back(std::move(run));
+    } else if (history) {
+      throw InputError("a report takes one history");
+    } else {
+      history = read_history(path, "real_time");
+    }
+  }
+  if (runs.size() > kMostSeries) {
+    throw InputError(fmt::format("a report overlays up to {} runs, not {}; for more, record them in a history",
+                                 kMostSeries, runs.size()));
+  }
+  if (runs.empty()) runs.push_back(read_run(history->runs.back().source));
+  const std::vector<Trend> trends =
+      history ? find_trends(history->runs, "real_time", Pattern(), kSmallestChange) : std::vector<Trend>();
+
+  write_text(arguments.output, arguments.output.ends_with(".svg") ? headline_picture(runs) : report_page(runs, trends));
+  Document document{.command = "report", .closing = "Wrote " + arguments.output, .json = {{"path", arguments.output}}};
+  if (history) document.warnings = history->warnings;
+  for (const Run& run : runs)
+    document.warnings.insert(document.warnings.end(), run.warnings.begin(), run.warnings.end());
   return {std::move(document)};
 }
 

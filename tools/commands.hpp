@@ -48,6 +48,17 @@ struct HistoryArguments {
 };
 Outcome run_history(const HistoryArguments& arguments);
 
+struct ClaimsArguments {
+  std::string run;
+};
+Outcome run_claims(const ClaimsArguments& arguments);
+
+struct ReportArguments {
+  std::vector<std::string> runs;
+  std::string output = "report.html";
+};
+Outcome run_report(const ReportArguments& arguments);
+
 struct ResourcesArguments {
   std::vector<std::string> logs;  ///< The old and the new, or the new alone.
   int threads = 256;

@@ -31,6 +31,8 @@ class CommandLine {
         "Exit code: 0 for no regression; 1 for a regression; 2 for bad usage, unreadable input or nothing to compare.");
     add_compare();
     add_rank();
+    add_claims();
+    add_report();
     add_record();
     add_history();
     add_resources();
@@ -87,6 +89,19 @@ class CommandLine {
     command.add_option("RUN", to.run, "A result file, or - for standard input")->required();
     command.add_option("--filter", to.filter, kFilterHelp);
     command.add_option("--baseline", to.baseline, "The variant that speed-ups refer to (default: the slowest)");
+  }
+
+  void add_claims() {
+    auto [command, to] = add("claims", "Which of the things that are taught hold in this run", run_claims);
+    command.add_option("RUN", to.run, "A result file, or - for standard input")->required();
+  }
+
+  void add_report() {
+    auto [command, to] = add("report", "Write one self-contained page of charts", run_report);
+    command.add_option("RUN", to.runs, "Result files or folders of them, to overlay; a history, for trends")
+        ->required();
+    command.add_option("-o,--output", to.output, "The page; or, ending in .svg, its headline chart alone")
+        ->capture_default_str();
   }
 
   void add_record() {

@@ -15,7 +15,7 @@ void computing(Row& row, unsigned blocks, unsigned block_threads) {
   DeviceBuffer<float> out(kItems);
   const auto expected = [&](std::size_t i) { return kWork.result_for(in[i]); };
   row.counter("blocks", blocks);
-  row.measure({.work = Work::computing(kItems * kWork.flops()),
+  row.measure({.work = Work::of(2 * in.size_bytes(), kItems * kWork.flops()),
                .bound = Bound::kFmaFloat,
                .run =
                    [&](cudaStream_t stream) {

@@ -11,6 +11,11 @@ template <typename T>
 constexpr Random<T> kB{.seed = 2, .low = -1, .high = 1};
 
 template <typename T>
+Work work_of(std::size_t n) {
+  return Work::of(3 * n * n * sizeof(T), 2 * n * n * n);
+}
+
+template <typename T>
 void on_cpu(Row& row, std::size_t n) {
   std::vector<T> a(n * n);
   std::vector<T> b(n * n);
@@ -19,7 +24,7 @@ void on_cpu(Row& row, std::size_t n) {
     a[i] = kA<T>(i);
     b[i] = kB<T>(i);
   }
-  row.measure({.work = Work::computing(2 * n * n * n),
+  row.measure({.work = work_of<T>(n),
                .note = "one core",
                .run = [&](cudaStream_t) { multiply_on_cpu(a.data(), b.data(), c.data(), n); },
                .check = [&] { return is_product(kA<T>, kB<T>, c, n); }});
@@ -31,7 +36,7 @@ void on_gpu(Row& row, std::size_t n) {
   const RandomBuffer<T> b(n * n, kB<T>);
   DeviceBuffer<T> c(n * n);
   row.measure(
-      {.work = Work::computing(2 * n * n * n),
+      {.work = work_of<T>(n),
        .bound = kFmaBound<T>,
        .note = How == Method::kCublas && std::is_same_v<T, double> ? "may use tensor cores" : "",
        .run = [&](cudaStream_t stream) { multiply(How, a.data(), b.data(), c.data(), static_cast<int>(n), stream); },

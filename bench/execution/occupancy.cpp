@@ -15,7 +15,7 @@ void dot(Row& row, int block_threads) {
     for (std::size_t i = part * per_block; i < (part + 1) * per_block; ++i) sum += a[i] * b[i];
     return sum;
   };
-  row.measure({.work = Work::moving(2 * a.size_bytes()),
+  row.measure({.work = Work::of(2 * a.size_bytes(), 2 * a.size()),
                .bound = Bound::kDramRead,
                .run = [&](cudaStream_t stream) { dot_parts(a.data(), b.data(), parts.view(), block_threads, stream); },
                .check = [&] { return matches(parts, expected, {.relative = 1e-6}); }});

@@ -22,7 +22,7 @@ void on_cpu(Row& row, std::size_t bytes) {
     sum[i] = 0;
   }
   row.measure(
-      {.work = Work::moving(3 * bytes),
+      {.work = Work::of(3 * bytes, bytes / sizeof(T)),
        .note = "one core",
        .run = [&](cudaStream_t) { std::transform(a.data(), a.data() + count, b.data(), sum.data(), std::plus<>()); },
        .check =
@@ -38,7 +38,7 @@ void on_gpu(Row& row, std::size_t bytes) {
   const auto run = [&](cudaStream_t stream) {
     for (int n = 0; n < repeats; ++n) add(Shape, a.data(), b.data(), sum.view(), stream);
   };
-  row.measure({.work = Work::moving(3 * bytes),
+  row.measure({.work = Work::of(3 * bytes, bytes / sizeof(T)),
                .bound = Bound::kDramCopy,
                .operations = static_cast<double>(repeats),
                .note = repeats > 1 ? "warm cache" : "",

@@ -6,6 +6,8 @@
 #include <atomic>
 #include <cmath>
 #include <csignal>
+#include <cstdlib>
+#include <ctime>
 #include <iomanip>
 #include <iostream>
 
@@ -17,6 +19,18 @@ namespace {
 constexpr const char* kEraseLine = "\r\033[K";
 bool progress_on_screen = false;
 std::atomic<int> noted_signal = 0;
+
+std::atomic<std::time_t> noted_at = 0;
+
+// `timeout` and many CI runners send their signal twice at once, to the process and to its group. That is one request.
+void on_stop_signal(int signal) {
+  if (noted_signal == 0) {
+    noted_at = std::time(nullptr);
+    noted_signal = signal;
+  } else if (std::time(nullptr) > noted_at + 1) {
+    std::_Exit(128 + signal);
+  }
+}
 
 std::size_t screen_columns() {
   winsize size{};
@@ -53,8 +67,8 @@ void Progress::show(std::size_t done, const std::string& row) const {
 
 void catch_stop_signals() {
   struct sigaction action {};
-  action.sa_handler = [](int signal) { noted_signal = signal; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  action.sa_handler = on_stop_signal;
+  action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
 }

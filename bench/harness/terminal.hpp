@@ -26,7 +26,7 @@ class Progress {
 
 std::string progress_text(std::size_t done, std::size_t total, double elapsed_seconds, const std::string& row);
 
-/// From now on the first SIGINT or SIGTERM is only noted. A second one ends the process as usual.
+/// From now on the first SIGINT or SIGTERM is only noted. Another, two seconds later, ends the process at once.
 void catch_stop_signals();
 
 /// The signal that was noted, or 0.

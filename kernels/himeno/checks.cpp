@@ -57,8 +57,10 @@ Verdict agrees(const Outcome<T>& actual, const Outcome<T>& reference) {
   Verdict verdict = matches_on_host(actual.pressure.data(), actual.pressure.size(),
                                     [&](std::size_t i) { return reference.pressure[i]; }, {.absolute = field_error});
   for (std::size_t sweep = 0; sweep < actual.gosa.size(); ++sweep) {
-    // Once the sweeps have converged, the residual is all rounding: hence the absolute part.
-    const Tolerance tolerance{.relative = field_error, .absolute = field_error * std::sqrt(reference.gosa[sweep]) / 10};
+    // Once the sweeps have converged, a residual is all rounding, and may be 0 on one side only.
+    const double rounding = field_error / 20;
+    const Tolerance tolerance{.relative = field_error,
+                              .absolute = rounding * (2 * std::sqrt(reference.gosa[sweep]) + rounding)};
     verdict =
         verdict & close_to(concat("gosa of sweep ", sweep + 1), actual.gosa[sweep], reference.gosa[sweep], tolerance);
   }

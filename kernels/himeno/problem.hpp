@@ -27,8 +27,8 @@ struct Grid {
   }
 };
 
-/// The twelve values that each point has for itself. `TimeTiled` needs the first four a step later than the rest.
-enum Coefficient { kA0, kA3, kBnd, kWrk1, kB0, kB2, kB1, kA1, kA2, kC0, kC1, kC2, kCoefficients };
+/// The twelve values that each point has for itself.
+enum Coefficient { kA0, kA1, kA2, kA3, kB0, kB1, kB2, kC0, kC1, kC2, kBnd, kWrk1, kCoefficients };
 
 inline constexpr int kFlopsPerPoint = 34;
 inline constexpr int kWordsPerPoint = kCoefficients + 2;  // The pressure is read once and written once.

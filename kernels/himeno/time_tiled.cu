@@ -23,12 +23,11 @@ namespace warpmark::himeno {
 namespace {
 
 /// A thread for each column of the tile, and a warp for each of its rows along k.
-template <typename Real, int Depth, int Height, int LoadNextAfter = 0, int LoadFinishingAfter = 0>
+template <typename Real, int Depth, int Height, int LoadAfter = 0>
 struct Tiling {
   using T = Real;
-  // After how many of a step's sweeps its loads start. Early hides more latency, and late takes fewer registers.
-  static constexpr int kLoadNextAfter = LoadNextAfter;
-  static constexpr int kLoadFinishingAfter = LoadFinishingAfter;
+  // After how many of a step's sweeps the next loads start. Early hides more latency, and late needs fewer registers.
+  static constexpr int kLoadAfter = LoadAfter;
   static constexpr int kDepth = Depth;
   static constexpr int kWidth = kWarpSize;
   static constexpr int kHeight = Height;
@@ -46,16 +45,14 @@ struct Tiling {
 template <typename T>
 struct PointCoefficients {
   static constexpr int kPacks = kCoefficients / Pack<T>::kSize;
-  static constexpr int kFinishingPacks = (kWrk1 + 1) / Pack<T>::kSize;  // Only the last step of a point needs these.
   Pack<T> packs[kPacks];
 
   __device__ T operator[](int which) const { return packs[which / Pack<T>::kSize][which % Pack<T>::kSize]; }
 
   // Plain loads on purpose: the compiler would move read-only ones down past the barriers, to their first use.
-  template <int First, int End>
   __device__ void load(const Fields<T>& fields, std::int64_t point) {
 #pragma unroll
-    for (int n = First; n < End; ++n) {
+    for (int n = 0; n < kPacks; ++n) {
       packs[n] = reinterpret_cast<const Pack<T>*>(fields.coefficients + n * fields.layout.coefficient_step)[point];
     }
   }
@@ -74,12 +71,12 @@ struct RunningStencil {
   __device__ T receive(const Plane& p, const PointCoefficients<T>& before, const PointCoefficients<T>& own) {
     const T new_slope_j = p(1, 0) - p(-1, 0);
     const T new_slope_k = p(0, 1) - p(0, -1);
-    const T whole = sum + before[kA0] * p(0, 0) + before[kB0] * new_slope_j + before[kB2] * new_slope_k + before[kWrk1];
+    const T whole = sum + before[kA0] * p(0, 0) + before[kB0] * new_slope_j + before[kB2] * new_slope_k;
     const T r = (whole * before[kA3] - centre) * before[kBnd];
 
     const T twist = (p(1, 1) - p(1, -1)) - (p(-1, 1) - p(-1, -1));
-    sum = own[kA1] * p(1, 0) + own[kA2] * p(0, 1) + own[kC1] * p(-1, 0) + own[kC2] * p(0, -1) + own[kB1] * twist +
-          own[kC0] * centre - own[kB0] * slope_j - own[kB2] * slope_k;
+    sum = own[kWrk1] + own[kA1] * p(1, 0) + own[kA2] * p(0, 1) + own[kC1] * p(-1, 0) + own[kC2] * p(0, -1) +
+          own[kB1] * twist + own[kC0] * centre - own[kB0] * slope_j - own[kB2] * slope_k;
     centre = p(0, 0);
     slope_j = new_slope_j;
     slope_k = new_slope_k;
@@ -143,7 +140,7 @@ __global__ void __launch_bounds__(Tile::kThreads, 1) march(Fields<T> fields, int
   const auto load_plane = [&](int plane, Coefficients& into) {
     if (at.loads_rim) arriving_rim = fields.pressure[origin_of(plane) + at.rim_column];
     arriving = fields.pressure[origin_of(plane) + at.column];
-    into.template load<Coefficients::kFinishingPacks, Coefficients::kPacks>(fields, origin_of(plane) + at.column);
+    into.load(fields, origin_of(plane) + at.column);
   };
 
   Coefficients ring[kRing] = {};
@@ -157,12 +154,7 @@ __global__ void __launch_bounds__(Tile::kThreads, 1) march(Fields<T> fields, int
     for (int slot = 0; slot < kRing; ++slot, ++step) {
       T value = arriving;
       if (at.loads_rim) planes[0][at.rim.y][at.rim.x] = arriving_rim;
-      const auto start_loads = [&](int sweeps_done) {
-        if (sweeps_done == Tile::kLoadFinishingAfter)
-          ring[slot].template load<0, Coefficients::kFinishingPacks>(fields, origin_of(step) + at.column);
-        if (sweeps_done == Tile::kLoadNextAfter) load_plane(step + 1, ring[(slot + 1) % kRing]);
-      };
-      start_loads(0);
+      if (Tile::kLoadAfter == 0) load_plane(step + 1, ring[(slot + 1) % kRing]);
 
 #pragma unroll
       for (int sweep = 0; sweep < kDepth; ++sweep) {
@@ -176,7 +168,7 @@ __global__ void __launch_bounds__(Tile::kThreads, 1) march(Fields<T> fields, int
             stencils[sweep].receive(p, ring[(slot - sweep - 1 + kRing) % kRing], ring[(slot - sweep + kRing) % kRing]);
         value = old + kOmega<T> * r;
 
-        start_loads(sweep + 1);
+        if (Tile::kLoadAfter == sweep + 1) load_plane(step + 1, ring[(slot + 1) % kRing]);
 
         const int finished = step - sweep - 1;
         if (!at.kept || finished < first_plane || finished >= end_plane) continue;
@@ -225,7 +217,7 @@ void launch_march(const Fields<typename Tile::T>& fields, double* gosa, cudaStre
 
 // The deepest and tallest tiles whose rings fit a multiprocessor's 65,536 registers.
 template <typename T>
-using BestTiling = std::conditional_t<sizeof(T) == sizeof(float), Tiling<float, 4, 16>, Tiling<double, 3, 12, 1, 3>>;
+using BestTiling = std::conditional_t<sizeof(T) == sizeof(float), Tiling<float, 4, 16>, Tiling<double, 3, 12, 2>>;
 
 }  // namespace
 

@@ -66,6 +66,7 @@ void add_cpu_rows(Rows& rows) {
   rows.add_cpu("FailsThird", fails_once<3>);
   rows.add_cpu("Interrupted", [](Row& row) {
     std::raise(SIGINT);
+    std::raise(SIGINT);  // As `timeout` sends it.
     row.measure(napping());
   });
   rows.add_cpu("Last", [](Row& row) { row.measure(napping()); });

@@ -5,6 +5,7 @@
 #include "kernels/execution/mat_mul.hpp"
 #include "kernels/execution/occupancy.hpp"
 #include "kernels/execution/reduction.hpp"
+#include "kernels/himeno/checks.hpp"
 #include "kernels/memory/bank_conflicts.hpp"
 #include "kernels/memory/cache_carveout.hpp"
 #include "kernels/memory/coalescing.hpp"
@@ -65,6 +66,19 @@ TEST(MatMul, TheCheckSeesOneWrongElementAndTf32) {
 
 using SharedMemoryOnGpu = GpuTest;
 constexpr Random<float> kWhole{.high = 100, .whole = true};
+
+template <typename T>
+void expect_himeno_field() {
+  const himeno::Problem problem{{6, 14, 31}, himeno::Start::kRandom};  // Two tiles each way.
+  for (const auto make : {himeno::shared_tile<T>, himeno::fused<T>, himeno::time_tiled<T>}) {
+    EXPECT_EQ(agrees(outcome_of(make(problem), 5), outcome_of(himeno::cpu_serial<T>(problem), 5)).problem(), "");
+  }
+}
+
+TEST_F(SharedMemoryOnGpu, HimenoTilesAreRight) {
+  expect_himeno_field<float>();
+  expect_himeno_field<double>();
+}
 
 TEST_F(SharedMemoryOnGpu, TransposeTakesAnyShape) {
   using transpose::Method;

@@ -72,6 +72,11 @@ TEST(HimenoChecks, CatchOnePointAndOneGosa) {
   EXPECT_FALSE(matches_known_gosa<float>(kStandardSizes[0].grid, {6.713857e-03 * 1.006}).value());
 }
 
+TEST(HimenoChecks, RoundingAfterConvergenceIsNoError) {
+  EXPECT_TRUE(agrees<float>({{1}, {2.5e-16}}, {{1}, {0}}));
+  EXPECT_FALSE(agrees<float>({{1}, {1e-10}}, {{1}, {0}}));
+}
+
 TEST(HimenoOnCpu, CpuParallelIsRight) { expect_right(cpu_parallel<float>, cpu_parallel<double>); }
 
 using HimenoOnGpu = test::GpuTest;

@@ -35,7 +35,6 @@ std::vector<Trend> find_trends(const std::vector<Run>& runs, const std::string& 
 
 std::vector<Run> current_level(std::vector<Run> runs, std::string machine, const std::string& metric) {
   constexpr std::size_t kRecentRuns = 100;  // Enough to know a level and its noise well.
-  constexpr double kSmallestChange = 0.01;
   const auto elsewhere = [&](const Run& run) { return machine_of(run) != machine; };
   if (std::all_of(runs.begin(), runs.end(), elsewhere)) machine = machine_of(runs.back());
   std::erase_if(runs, elsewhere);

@@ -10,6 +10,9 @@
 
 namespace warpmark::tools {
 
+/// Smaller steps come and go with a card's clock.
+inline constexpr double kSmallestChange = 0.01;
+
 struct Trend {
   std::string name;
   std::string machine;

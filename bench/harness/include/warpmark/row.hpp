@@ -16,6 +16,10 @@ struct Work {
   double bytes = 0;
   double flops = 0;
 
+  template <typename Bytes, typename Flops>
+  static Work of(Bytes bytes, Flops flops) {
+    return {static_cast<double>(bytes), static_cast<double>(flops)};
+  }
   template <typename Count>
   static Work moving(Count bytes) {
     return {.bytes = static_cast<double>(bytes)};

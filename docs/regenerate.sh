@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# regenerate.sh [--check] [WARPMARK]: makes the docs' chart and tables from example/h100.json.
+# With --check it changes nothing, and fails if they are out of date.
+set -euo pipefail
+docs=$(cd "$(dirname "$0")" && pwd)
+out=$docs
+if [[ ${1:-} == --check ]]; then
+  shift
+  out=$(mktemp -d)
+  trap 'rm -rf "$out"' EXIT
+fi
+warpmark=${1:-$docs/../build/warpmark}
+run=$docs/example/h100.json
+
+# page FILE TITLE COMMAND…
+page() {
+  {
+    printf '# %s\n\n' "$2"
+    echo "From a bare \`./bench\` on an H100 80GB HBM3, [example/h100.json](example/h100.json), by \`docs/regenerate.sh\`."
+    echo
+    "$warpmark" "${@:3}" "$run" --format markdown
+  } >"$out/$1"
+}
+
+"$warpmark" report "$run" -o "$out/himeno.svg" >/dev/null
+page claims.md "What is taught, and what an H100 does" claims
+page h100.md "The variants of each job on an H100" rank
+for file in himeno.svg claims.md h100.md; do diff -u "$docs/$file" "$out/$file"; done

@@ -1,0 +1,97 @@
+#include <gmock/gmock.h>
+
+#include "tests/tools/runs.hpp"
+#include "tools/judge/claims.hpp"
+#include "tools/report/page.hpp"
+
+namespace warpmark::tools {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+using testing::Not;
+
+TEST(Claims, AMissInTheTaughtDirectionIsWeaker) {
+  const Claim speedup{"", "a", "b", "real_time", 3, 5};
+  EXPECT_EQ(standing_of(speedup, 3), Standing::kHolds);
+  EXPECT_EQ(standing_of(speedup, 1.5), Standing::kWeaker);
+  EXPECT_EQ(standing_of(speedup, 1.01), Standing::kDoesNotHold);
+  EXPECT_EQ(standing_of(speedup, 6), Standing::kDoesNotHold);
+  EXPECT_EQ(standing_of({"", "a", "b", "real_time", 0, 0.5}, 0.8), Standing::kWeaker);
+  EXPECT_EQ(standing_of({"", "a", "b", "real_time", 0, 1.1}, 1.2), Standing::kDoesNotHold);
+  EXPECT_EQ(standing_of({"", "a", "", "cycles", 400, 600}, 300), Standing::kDoesNotHold);
+}
+
+TEST(Claims, ComeFromTheFileAndNeedTheirRows) {
+  const json claims = json::parse(
+      R"([{"taught": "x", "row": "F/A", "over": "F/B", "low": 2}, {"taught": "y", "row": "F/Gone", "low": 1}])");
+  const std::string text = run_text({row("F/A", 30), row("F/B", 10)},
+                                    {{"warpmark_format", 1}, {"families", {{{"name", "F"}, {"claims", claims}}}}});
+  const auto run = warpmark({"claims", "-", "--format", "json"}, text);
+  EXPECT_EQ(column(run, "verdict"), "holds not measured ");
+  EXPECT_NEAR(json::parse(run.out)["rows"][0]["value"], 3, 1e-9);
+  EXPECT_EQ(warpmark({"claims", "-"}, run_text({row("a", 1)})).exit_code, 2);
+}
+
+TEST(Report, SweepsGetLinesAndVariantsGetBars) {
+  const std::vector runs{parse_run(run_text({row("F/A/size:4KiB", 1), row("F/A/size:1MiB", 2), row("F/A/size:64", 3),
+                                             row("F/A/op:x", 4), row("F/B/op:x", 5)}),
+                                   "f")};
+  const std::vector<Chart> charts = charts_of(sections_of(runs).at(0), {"f"});
+  ASSERT_EQ(charts.size(), 2);
+  EXPECT_EQ(charts[0].x_title, "size");
+  EXPECT_EQ(charts[0].curves.at(0).points.at(1).x, 4096);
+  EXPECT_EQ(charts[1].x_title, "");
+  EXPECT_EQ(charts[1].curves.at(0).points.at(1).label, "B");
+}
+
+TEST(Report, MarkupAppearsAsText) {
+  const std::string evil = "<script>'\"&";
+  const json family{{"name", "F"},
+                    {"group", evil},
+                    {"explanation", evil},
+                    {"headline", true},
+                    {"claims", {{{"taught", evil}, {"row", "F/A"}, {"metric", evil}, {"high", 0}}}}};
+  Rows rows{row("F/A", 1, {{"label", evil}, {evil, 1}}), row("F/" + evil, 2, {{evil, 2}}), row(evil, 1),
+            row("F/C", 0, {{"error_occurred", true}, {"error_message", evil}})};
+  for (const char* value : {"1", "2", "3"}) rows.push_back(row("F/" + evil + "/" + evil + ":" + value, 1));
+  const std::vector runs(
+      2, parse_run(
+             run_text(rows,
+                      {{"warpmark_format", 1}, {"gpu_name", evil}, {"ceilings", {{evil, 1}}}, {"families", {family}}}),
+             evil));
+  for (const std::string& page : {report_page(runs, {}), headline_picture(runs)}) {
+    EXPECT_THAT(page, Not(HasSubstr("<script")));
+    EXPECT_THAT(page, HasSubstr("&lt;script&gt;&#39;&quot;&amp;"));
+  }
+}
+
+TEST(Report, ZerosAndExtremesDrawNoBrokenNumber) {
+  for (const double time : {0.0, 1e-300, 1e300}) {
+    const std::string page = report_page(
+        {parse_run(run_text({row("a/0", time), row("a/1", time), row("a/2", 0), row("b", time)}), "f")}, {});
+    EXPECT_THAT(page, Not(testing::ContainsRegex("[ ,MHV-](nan|inf)")));
+  }
+}
+
+TEST(Report, AHistoryGivesTrendsWithTheirChangePoints) {
+  const test::Scratch scratch;
+  for (int day = 1; day <= 9; ++day) {
+    warpmark({"record", "-", "--history", scratch.path("h"), "--commit", fmt::format("day{}", day)},
+             run_text({row("a", day < 5 ? 10 : 12)}, {{"date", fmt::format("2026-01-0{}T00:00:00", day)}}));
+  }
+  ASSERT_EQ(warpmark({"report", scratch.path("h"), "-o", scratch.path("page")}).exit_code, 0);
+  EXPECT_THAT(test::read_file(scratch.path("page")),
+              testing::AllOf(HasSubstr("a: 1.200× at day5"), HasSubstr(R"(<path class="rule")")));
+}
+
+TEST(Report, NeverOverwritesItsInput) {
+  const test::Scratch scratch;
+  const std::string path = scratch.write("run.json", run_text({row("a", 1)}));
+  EXPECT_EQ(warpmark({"report", path, "-o", path}).exit_code, 2);
+  EXPECT_EQ(read_run(path).benchmarks.size(), 1);
+  EXPECT_THAT(warpmark({"report", path, "-o", "/no/such/folder/x"}).err, HasSubstr("cannot write"));
+}
+
+}  // namespace
+}  // namespace warpmark::tools

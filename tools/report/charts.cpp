@@ -1,0 +1,304 @@
+#include "tools/report/charts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <set>
+#include <unordered_map>
+
+#include "tools/print/history_output.hpp"
+
+namespace warpmark::tools {
+namespace {
+
+using Entries = std::vector<const Entry*>;
+
+/// Groups that stay in the order in which they first came up.
+template <typename Value>
+class Groups {
+ public:
+  Value& operator[](const std::string& key) {
+    const auto [entry, added] = index_.try_emplace(key, items.size());
+    if (added) items.emplace_back(key, Value());
+    return items[entry->second].second;
+  }
+  std::vector<std::pair<std::string, Value>> items;
+
+ private:
+  std::unordered_map<std::string, std::size_t> index_;
+};
+
+/// `32`, `4KiB`, `1GiB`.
+std::optional<double> number_in(const std::string& text) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  const std::map<std::string, double> units{{"", 1}, {"B", 1}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}};
+  const auto unit = units.find(end);
+  return end == text.c_str() || unit == units.end() || !std::isfinite(value) ? std::nullopt
+                                                                             : std::optional(value * unit->second);
+}
+
+/// A rate if every row has it, since rates compare across sizes; else the time.
+std::string metric_for(const Entries& entries) {
+  const auto all_have = [&](const char* metric) {
+    return std::all_of(entries.begin(), entries.end(), [&](const Entry* entry) {
+      return std::any_of(entry->in_run.begin(), entry->in_run.end(),
+                         [&](const Benchmark* row) { return row != nullptr && row->centre(metric); });
+    });
+  };
+  for (const char* metric : {"cycles", "flops_per_second", "bytes_per_second", "items_per_second"}) {
+    if (all_have(metric)) return metric;
+  }
+  return "real_time";
+}
+
+/// The error bar spans the repetitions, or the quartiles of a single one's samples.
+std::optional<Point> point_of(const Benchmark* row, const std::string& metric) {
+  const Series* const series = row == nullptr ? nullptr : row->series(metric);
+  if (series == nullptr) return std::nullopt;
+  const double y = series->centre().value_or(0);
+  const double half = series->stddev.value_or(y * row->centre("noise_pct").value_or(0) / 200);
+  Point point{
+      .y = y, .low = y - half, .high = y + half, .note = row->label, .pct_of_bound = row->centre("pct_of_bound")};
+  if (series->samples.size() > 1) {
+    point.low = *std::min_element(series->samples.begin(), series->samples.end());
+    point.high = *std::max_element(series->samples.begin(), series->samples.end());
+  }
+  return point;
+}
+
+Chart bars(const std::string& title, const Entries& entries, const std::vector<std::string>& runs, bool one_job) {
+  Chart chart{title, metric_for(entries)};
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    Curve& curve = chart.curves.emplace_back(Curve{runs[run]});
+    for (std::size_t n = 0; n < entries.size(); ++n) {
+      auto point = point_of(entries[n]->in_run[run], chart.metric);
+      if (!point) continue;
+      point->x = static_cast<double>(n);
+      point->label = one_job ? entries[n]->role.variant : without_time_suffix(entries[n]->full_name);
+      curve.points.push_back(*point);
+    }
+  }
+  return chart;
+}
+
+struct Sweep {
+  std::size_t axis = 0;
+  Entries entries;
+};
+
+/// The type, the variant and the other axes: what stays the same along a line.
+std::string line_name(const Name& name, std::size_t axis) {
+  std::string text = name.variant + name.type;
+  for (std::size_t n = 0; n < name.axes.size(); ++n) text += n == axis ? "" : "/" + name.axes[n].text();
+  return text;
+}
+
+/// Each row goes on the line of the numeric axis along which it has the most company, if that makes three points.
+void find_sweeps(const Entries& entries, Groups<Groups<Sweep>>& by_axis, Entries& rest) {
+  const auto key = [](const Name& name, std::size_t axis) {
+    return fmt::format("{} {} {}", axis, name.axes[axis].name, line_name(name, axis));
+  };
+  std::unordered_map<std::string, int> company;
+  for (const Entry* entry : entries) {
+    for (std::size_t axis = 0; axis < entry->name.axes.size(); ++axis)
+      company[key(entry->name, axis)] += number_in(entry->name.axes[axis].value) ? 1 : 0;
+  }
+  for (const Entry* entry : entries) {
+    std::optional<std::size_t> best;
+    int most = 2;
+    for (std::size_t axis = 0; axis < entry->name.axes.size(); ++axis) {
+      const int count = number_in(entry->name.axes[axis].value) ? company[key(entry->name, axis)] : 0;
+      if (count > most) std::tie(best, most) = std::pair(axis, count);
+    }
+    if (!best) {
+      rest.push_back(entry);
+      continue;
+    }
+    const std::string& name = entry->name.axes[*best].name;
+    Sweep& sweep = by_axis[name.empty() ? "argument" : name][line_name(entry->name, *best)];
+    sweep.axis = *best;
+    sweep.entries.push_back(entry);
+  }
+}
+
+Curve curve_of(const std::string& name, const Sweep& sweep, std::size_t run, const std::string& metric) {
+  Curve curve{name};
+  for (const Entry* entry : sweep.entries) {
+    auto point = point_of(entry->in_run[run], metric);
+    if (!point) continue;
+    point->label = entry->name.axes[sweep.axis].value;
+    point->x = number_in(point->label).value_or(0);
+    curve.points.push_back(*point);
+  }
+  std::sort(curve.points.begin(), curve.points.end(), [](const Point& a, const Point& b) { return a.x < b.x; });
+  return curve;
+}
+
+void add_line_charts(const std::string& axis, const Groups<Sweep>& sweeps, const std::vector<std::string>& runs,
+                     std::vector<Chart>& charts) {
+  const std::size_t count = sweeps.items.size();
+  const std::size_t parts = (count - 1) / (kMostSeries / runs.size()) + 1;
+  for (std::size_t part = 0; part < parts; ++part) {
+    const std::size_t first = part * count / parts;
+    const std::size_t end = (part + 1) * count / parts;
+    Entries all;
+    for (std::size_t n = first; n < end; ++n)
+      all.insert(all.end(), sweeps.items[n].second.entries.begin(), sweeps.items[n].second.entries.end());
+    Chart& chart =
+        charts.emplace_back(Chart{.title = "By " + axis, .metric = metric_for(all), .x_title = axis, .log_x = true});
+    for (std::size_t n = first; n < end; ++n) {
+      for (std::size_t run = 0; run < runs.size(); ++run) {
+        const auto& [name, sweep] = sweeps.items[n];
+        chart.curves.push_back(curve_of(runs.size() == 1 ? name : name + ", " + runs[run], sweep, run, chart.metric));
+      }
+    }
+  }
+}
+
+Entries measured_in(const Section& section) {
+  Entries entries;
+  for (const Entry& entry : section.entries) {
+    const auto has_time = [](const Benchmark* row) { return row != nullptr && row->centre("real_time"); };
+    if (std::any_of(entry.in_run.begin(), entry.in_run.end(), has_time)) entries.push_back(&entry);
+  }
+  return entries;
+}
+
+Groups<Entries> by_job(const Entries& entries) {
+  Groups<Entries> jobs;
+  for (const Entry* entry : entries) jobs[entry->role.job].push_back(entry);
+  return jobs;
+}
+
+}  // namespace
+
+std::vector<Section> sections_of(const std::vector<Run>& runs) {
+  Groups<Groups<Entry>> families;
+  for (std::size_t n = 0; n < runs.size(); ++n) {
+    for (const Benchmark& benchmark : runs[n].benchmarks) {
+      const Name name = parse_name(benchmark.name);
+      // Here `BM_sort/8` is a section of its own, though for ranking it is a variant of `BM`.
+      Entry& entry = families[benchmark.name.substr(0, benchmark.name.find_first_of("</"))][benchmark.name];
+      if (entry.in_run.empty())
+        entry = {benchmark.name, name, role_of(name, runs[n]), std::vector<const Benchmark*>(runs.size())};
+      entry.in_run[n] = &benchmark;
+    }
+  }
+  Groups<std::vector<Section>> groups;
+  Section loose{"Other benchmarks"};
+  for (auto& [family, entries] : families.items) {
+    Section section{family};
+    for (const Run& run : runs) section.about = section.about != nullptr ? section.about : run.family(family);
+    Section& target = section.about == nullptr && entries.items.size() == 1 ? loose : section;
+    for (auto& [name, entry] : entries.items) target.entries.push_back(std::move(entry));
+    if (!section.entries.empty())
+      groups[section.about == nullptr ? "" : section.about->group].push_back(std::move(section));
+  }
+  std::vector<Section> sections;
+  for (auto& [group, members] : groups.items) std::move(members.begin(), members.end(), std::back_inserter(sections));
+  if (!loose.entries.empty()) sections.push_back(std::move(loose));
+  return sections;
+}
+
+std::vector<std::string> labels_of(const std::vector<Run>& runs) {
+  std::vector<std::string> labels(runs.size());
+  for (const std::string key : {"gpu_name", "commit", "file", "path"}) {
+    for (std::size_t n = 0; n < runs.size(); ++n) {
+      labels[n] = key == "file" ? std::filesystem::path(runs[n].source).filename().string() : runs[n].about(key);
+      if (key == "path") labels[n] = runs[n].source;
+    }
+    const std::set<std::string> distinct(labels.begin(), labels.end());
+    if (distinct.size() == runs.size() && !distinct.contains("")) break;
+  }
+  return labels;
+}
+
+std::vector<Chart> charts_of(const Section& section, const std::vector<std::string>& runs) {
+  constexpr std::ptrdiff_t kMostBars = 30;
+  std::vector<Chart> charts;
+  Groups<Groups<Sweep>> sweeps;
+  Entries rest;
+  find_sweeps(measured_in(section), sweeps, rest);
+  for (const auto& [axis, lines] : sweeps.items) add_line_charts(axis, lines, runs, charts);
+
+  const auto add_bars = [&](const std::string& title, const Entries& entries, bool one_job) {
+    for (auto first = entries.begin(); first != entries.end(); first += std::min(kMostBars, entries.end() - first)) {
+      charts.push_back(bars(title, {first, first + std::min(kMostBars, entries.end() - first)}, runs, one_job));
+    }
+  };
+  Entries alone;
+  for (const auto& [job, entries] : by_job(rest).items) {
+    if (entries.size() == 1) alone.push_back(entries[0]);
+    if (entries.size() > 1) add_bars(job, entries, true);
+  }
+  add_bars(charts.empty() ? section.family : "Other rows", alone, false);
+  return charts;
+}
+
+std::optional<Chart> headline_of(const Section& section, const std::vector<std::string>& runs) {
+  const auto jobs = by_job(measured_in(section)).items;
+  const auto weight = [](const Entries& entries) {
+    return std::pair(entries.size(), point_of(entries.back()->in_run[0], "real_time").value_or(Point()).y);
+  };
+  const auto best = std::max_element(jobs.begin(), jobs.end(),
+                                     [&](const auto& a, const auto& b) { return weight(a.second) < weight(b.second); });
+  return best == jobs.end() ? std::nullopt : std::optional(bars(best->first, best->second, runs, true));
+}
+
+std::optional<Chart> roofline_of(const Run& run) {
+  if (!run.ceilings.contains("dram_read") || !run.ceilings.contains("fma_float")) return std::nullopt;
+  Groups<std::vector<Point>> families;
+  double least = 1;
+  double most = 100;
+  for (const Benchmark& row : run.benchmarks) {
+    const double bytes = row.centre("bytes_per_second").value_or(0);
+    const double flops = row.centre("flops_per_second").value_or(0);
+    // Rows far under their ceiling would only stretch the scale.
+    if (bytes <= 0 || flops <= 0 || row.centre("pct_of_bound").value_or(0) < 5 ||
+        row.label.find("host clock") != std::string::npos)
+      continue;
+    families[parse_name(row.name).family].push_back({.x = flops / bytes,
+                                                     .y = flops,
+                                                     .low = flops,
+                                                     .high = flops,
+                                                     .note = without_time_suffix(row.name) + " " + row.label});
+    least = std::min(least, flops / bytes / 2);
+    most = std::max(most, 2 * flops / bytes);
+  }
+  if (families.items.empty()) return std::nullopt;
+
+  Chart chart{.title = "Roofline",
+              .metric = "flops_per_second",
+              .x_title = "flops for each byte that the job needs",
+              .log_x = true};
+  const double read = run.ceilings.at("dram_read");
+  for (const std::string type : {"float", "double"}) {
+    if (!run.ceilings.contains("fma_" + type)) continue;
+    const double peak = run.ceilings.at("fma_" + type);
+    const auto corner = [&](double x) { return Point{.x = x, .y = std::min(peak, x * read)}; };
+    chart.curves.push_back({"Ceiling in " + type, {corner(least), corner(peak / read), corner(most)}, true, false});
+  }
+  for (const auto& [family, points] : families.items) {
+    if (chart.curves.size() < kMostSeries) chart.curves.push_back({family, points, false, true});
+  }
+  return chart;
+}
+
+Chart trend_of(const Trend& trend) {
+  constexpr std::size_t kMostMarks = 60;
+  Chart chart{without_time_suffix(trend.name),
+              "real_time",
+              "commit",
+              {{trend.machine, {}, true, trend.values.size() <= kMostMarks}}};
+  for (std::size_t n = 0; n < trend.values.size(); ++n) {
+    chart.curves[0].points.push_back(
+        {.x = static_cast<double>(n), .y = trend.values[n], .label = when(*trend.runs[n]).substr(0, 10)});
+  }
+  for (const ChangePoint& change : trend.changes) chart.rules.push_back(static_cast<double>(change.index) - 0.5);
+  return chart;
+}
+
+}  // namespace warpmark::tools
