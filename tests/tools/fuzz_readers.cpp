@@ -3,6 +3,7 @@
 
 #include "tools/print/comparison_output.hpp"
 #include "tools/print/ranking_output.hpp"
+#include "tools/read/ptxas_log.hpp"
 #include "tools/read/run_reader.hpp"
 #include "tools/read/text_file.hpp"
 
@@ -15,7 +16,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     render(to_document(compare(runs, runs, {}), true), format, false);
     render(to_document(rank(runs[0], Pattern(), "")), format, false);
   } catch (const InputError&) {
-    return 0;
+    try {
+      parse_ptxas_log(std::string(data, data + size), "input");
+    } catch (const InputError&) {
+      return 0;
+    }
   }
   return 0;
 }

@@ -150,7 +150,7 @@ TEST(Reading, WhatCannotBeReadIsRefusedWithItsCause) {
       {std::string("\x1f\x8b\x08\0", 4), "binary data"},
       {"{\n\"context\": \"caf\xE9 x\"}", "f:2: this is not UTF-8"},
       {std::string(100000, '['), "deeper than the limit of 64"},
-      {"{\"benchmarks\": [{\"x\": " + std::string(100000, '['), "deeper than the limit of 64"},
+      {R"({"benchmarks": [{"x": )" + std::string(100000, '['), "deeper than the limit of 64"},
       {"{\"a\": 1}", "no list of \"benchmarks\""},
       {"{\"benchmarks\": []}", "no benchmarks"},
       {"{\"benchmarks\": [1, 2]}", "no row"},

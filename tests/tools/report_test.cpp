@@ -54,7 +54,7 @@ TEST(Report, MarkupAppearsAsText) {
                     {"claims", {{{"taught", evil}, {"row", "F/A"}, {"metric", evil}, {"high", 0}}}}};
   Rows rows{row("F/A", 1, {{"label", evil}, {evil, 1}}), row("F/" + evil, 2, {{evil, 2}}), row(evil, 1),
             row("F/C", 0, {{"error_occurred", true}, {"error_message", evil}})};
-  for (const char* value : {"1", "2", "3"}) rows.push_back(row("F/" + evil + "/" + evil + ":" + value, 1));
+  for (const char* value : {"1", "2", "3"}) rows.push_back(row(fmt::format("F/{0}/{0}:{1}", evil, value), 1));
   const std::vector runs(
       2, parse_run(
              run_text(rows,

@@ -38,6 +38,21 @@ std::pair<std::string, std::string> split_suffix(const std::string& name) {
 
 bool is_complexity(const std::string& suffix) { return suffix == "BigO" || suffix == "RMS"; }
 
+void take_figures(const FileRow& row, const std::string& aggregate, Benchmark& benchmark) {
+  if (!row.label.empty()) benchmark.label = row.label;
+  if (!row.warning.empty()) benchmark.warning = row.warning;
+
+  const double unit = seconds_in(row.time_unit);
+  for (const auto& [field, value] : row.numbers) {
+    constexpr double kMostRepetitions = 1e9;
+    if (field == "repetitions" && value >= 1 && value <= kMostRepetitions)
+      benchmark.repetitions = static_cast<int>(value);
+    if (is_time(field) && value < 0) throw InputError(fmt::format("{} is negative", field));
+    if (!std::isfinite(value) || is_bookkeeping(field)) continue;
+    store(benchmark.metrics[field], aggregate, is_time(field) ? value * unit : value);
+  }
+}
+
 }  // namespace
 
 Benchmark& Collector::named(const std::string& name) {
@@ -67,19 +82,7 @@ void Collector::add(const FileRow& row) {
     benchmark.status = row.status;
     benchmark.message = row.message;
   }
-  if (row.status != Status::kMeasured) return;
-  if (!row.label.empty()) benchmark.label = row.label;
-  if (!row.warning.empty()) benchmark.warning = row.warning;
-
-  const double unit = seconds_in(row.time_unit);
-  for (const auto& [field, value] : row.numbers) {
-    constexpr double kMostRepetitions = 1e9;
-    if (field == "repetitions" && value >= 1 && value <= kMostRepetitions)
-      benchmark.repetitions = static_cast<int>(value);
-    if (is_time(field) && value < 0) throw InputError(fmt::format("{} is negative", field));
-    if (!std::isfinite(value) || is_bookkeeping(field)) continue;
-    store(benchmark.metrics[field], aggregate, is_time(field) ? value * unit : value);
-  }
+  if (row.status == Status::kMeasured) take_figures(row, aggregate, benchmark);
 }
 
 // Without `run_type`, only a suffix marks an aggregate. The library writes `_mean` first, then `_median` or `_stddev`,

@@ -18,7 +18,7 @@ std::string demangled(std::string_view symbol) {
   // With relocatable code, a kernel that is private to its file has a prefix that changes from build to build.
   if (symbol.starts_with("__nv_static_") && symbol.find("_Z") != std::string_view::npos)
     symbol.remove_prefix(symbol.find("_Z"));
-  const std::string name(symbol);
+  std::string name(symbol);
   if (!symbol.starts_with("_Z")) return name;
   const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
                                                     std::free);
