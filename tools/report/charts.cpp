@@ -48,7 +48,12 @@ std::string metric_for(const Entries& entries) {
                          [&](const Benchmark* row) { return row != nullptr && row->centre(metric); });
     });
   };
-  for (const char* metric : {"cycles", "flops_per_second", "bytes_per_second", "items_per_second"}) {
+  // With hardly any arithmetic for each byte, it is the bytes that say how well a row does.
+  const Benchmark* const first = entries[0]->in_run[0];
+  const bool streams =
+      first != nullptr && first->centre("bytes_per_second") >= 4 * first->centre("flops_per_second").value_or(0);
+  for (const char* metric :
+       {"cycles", streams ? "bytes_per_second" : "flops_per_second", "bytes_per_second", "items_per_second"}) {
     if (all_have(metric)) return metric;
   }
   return "real_time";
@@ -77,7 +82,9 @@ Chart bars(const std::string& title, const Entries& entries, const std::vector<s
       auto point = point_of(entries[n]->in_run[run], chart.metric);
       if (!point) continue;
       point->x = static_cast<double>(n);
-      point->label = one_job ? entries[n]->role.variant : without_time_suffix(entries[n]->full_name);
+      const std::string name = without_time_suffix(entries[n]->full_name);
+      point->label =
+          one_job ? entries[n]->role.variant : name.substr(name.starts_with(title + "/") ? title.size() + 1 : 0);
       curve.points.push_back(*point);
     }
   }
@@ -96,8 +103,8 @@ std::string line_name(const Name& name, std::size_t axis) {
   return text;
 }
 
-/// Each row goes on the line of the numeric axis along which it has the most company, if that makes three points.
-void find_sweeps(const Entries& entries, Groups<Groups<Sweep>>& by_axis, Entries& rest) {
+/// A line for each numeric axis along which three rows or more differ in nothing else. Returns the rows on them.
+std::set<const Entry*> find_sweeps(const Entries& entries, Groups<Groups<Sweep>>& by_axis) {
   const auto key = [](const Name& name, std::size_t axis) {
     return fmt::format("{} {} {}", axis, name.axes[axis].name, line_name(name, axis));
   };
@@ -106,22 +113,18 @@ void find_sweeps(const Entries& entries, Groups<Groups<Sweep>>& by_axis, Entries
     for (std::size_t axis = 0; axis < entry->name.axes.size(); ++axis)
       company[key(entry->name, axis)] += number_in(entry->name.axes[axis].value) ? 1 : 0;
   }
+  std::set<const Entry*> swept;
   for (const Entry* entry : entries) {
-    std::optional<std::size_t> best;
-    int most = 2;
     for (std::size_t axis = 0; axis < entry->name.axes.size(); ++axis) {
-      const int count = number_in(entry->name.axes[axis].value) ? company[key(entry->name, axis)] : 0;
-      if (count > most) std::tie(best, most) = std::pair(axis, count);
+      const auto& [name, value] = entry->name.axes[axis];
+      if (!number_in(value) || company[key(entry->name, axis)] < 3) continue;
+      Sweep& sweep = by_axis[name.empty() ? fmt::format("argument {}", axis + 1) : name][line_name(entry->name, axis)];
+      sweep.axis = axis;
+      sweep.entries.push_back(entry);
+      swept.insert(entry);
     }
-    if (!best) {
-      rest.push_back(entry);
-      continue;
-    }
-    const std::string& name = entry->name.axes[*best].name;
-    Sweep& sweep = by_axis[name.empty() ? "argument" : name][line_name(entry->name, *best)];
-    sweep.axis = *best;
-    sweep.entries.push_back(entry);
   }
+  return swept;
 }
 
 Curve curve_of(const std::string& name, const Sweep& sweep, std::size_t run, const std::string& metric) {
@@ -220,8 +223,8 @@ std::vector<Chart> charts_of(const Section& section, const std::vector<std::stri
   constexpr std::ptrdiff_t kMostBars = 30;
   std::vector<Chart> charts;
   Groups<Groups<Sweep>> sweeps;
-  Entries rest;
-  find_sweeps(measured_in(section), sweeps, rest);
+  const Entries measured = measured_in(section);
+  const std::set<const Entry*> swept = find_sweeps(measured, sweeps);
   for (const auto& [axis, lines] : sweeps.items) add_line_charts(axis, lines, runs, charts);
 
   const auto add_bars = [&](const std::string& title, const Entries& entries, bool one_job) {
@@ -229,12 +232,15 @@ std::vector<Chart> charts_of(const Section& section, const std::vector<std::stri
       charts.push_back(bars(title, {first, first + std::min(kMostBars, entries.end() - first)}, runs, one_job));
     }
   };
-  Entries alone;
-  for (const auto& [job, entries] : by_job(rest).items) {
-    if (entries.size() == 1) alone.push_back(entries[0]);
+  // A job with a row that is on no line gets bars for all of its rows, so that each has something to be compared with.
+  Groups<Entries> alone;
+  for (const auto& [job, entries] : by_job(measured).items) {
+    if (std::all_of(entries.begin(), entries.end(), [&](const Entry* entry) { return swept.contains(entry); }))
+      continue;
+    if (entries.size() == 1) alone[section.family + entries[0]->name.type].push_back(entries[0]);
     if (entries.size() > 1) add_bars(job, entries, true);
   }
-  add_bars(charts.empty() ? section.family : "Other rows", alone, false);
+  for (const auto& [title, entries] : alone.items) add_bars(title, entries, false);
   return charts;
 }
 

@@ -57,9 +57,11 @@ std::string header_html(const std::vector<Run>& runs, const std::vector<std::str
 
 std::string claim_html(const JudgedClaim& judged, bool with_family) {
   return fmt::format(
-      "<li>{}{} <b>{}</b>{}</li>", with_family ? "<b>" + xml(judged.family) + ".</b> " : "", xml(judged.claim.taught),
-      with_family ? "" : name_of(judged.standing) + std::string(judged.value ? ": " : ""),
-      judged.value ? xml(fmt::format("{}, against {}.", measured_text(judged), taught_text(judged.claim))) : "");
+      "<li>{}{} <b>{}</b> <span class=\"soft\">{}</span></li>",
+      with_family ? "<b>" + xml(judged.family) + ".</b> " : "", xml(judged.claim.taught),
+      with_family ? "" : name_of(judged.standing),
+      judged.value ? xml(fmt::format("(measured {}; taught {})", measured_text(judged), taught_text(judged.claim)))
+                   : "");
 }
 
 std::string first_screen(const std::vector<Section>& sections, const std::vector<std::string>& labels,
@@ -223,8 +225,9 @@ std::string report_page(const std::vector<Run>& runs, const std::vector<Trend>& 
         figures.draw({*roofline});
   }
   for (const Section& section : sections) {
-    body += fmt::format("<h2>{} <small>{}</small></h2>", xml(section.family),
-                        section.about == nullptr ? "" : xml(section.about->group));
+    body += fmt::format(
+        "<h2>{} <small>{}</small></h2>", xml(section.family),
+        section.about == nullptr || section.about->group == section.family ? "" : xml(section.about->group));
     if (section.about != nullptr) body += "<p>" + xml(section.about->explanation) + "</p>";
     body += "<ul>";
     for (const JudgedClaim& judged : claims) body += judged.family == section.family ? claim_html(judged, false) : "";

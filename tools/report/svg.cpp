@@ -54,10 +54,12 @@ class Scale {
     const double high = log_ ? std::log10(most_) : most_;
     double step =
         log_ ? std::max(1.0, std::ceil((high - low) / 5)) : std::pow(10, std::floor(std::log10((high - low) / 5)));
+    if (log_ && high - low < 2.5) step = 0.5;  // 1, 3, 10, 30
     for (const double factor : {2.0, 2.5, 2.0}) step *= (high - low) / step > 5.5 ? factor : 1;
     std::vector<double> values;
     for (double n = std::ceil(low / step); n * step <= high && values.size() < 6; ++n)
-      values.push_back(log_ ? std::pow(10, n * step) : n * step);
+      values.push_back(log_ ? std::pow(10, std::floor(n * step)) * (n * step == std::floor(n * step) ? 1 : 3)
+                            : n * step);
     return values;
   }
 
@@ -66,6 +68,13 @@ class Scale {
   bool log_;
   double start_, end_;
 };
+
+/// A name that may wrap after each of its parts.
+std::string wrapping(const std::string& name) {
+  std::string html;
+  for (const char c : xml(name)) html += c == '/' ? "/<wbr>" : std::string(1, c);
+  return html;
+}
 
 std::string marker(std::size_t series, double x, double y, const std::string& tip) {
   constexpr std::array kShapes{"m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
@@ -194,7 +203,8 @@ std::string bars_html(const Chart& chart) {
     for (const Point& point : chart.curves[n].points) {
       std::string& row = rows[point.x];
       const std::string label =
-          row.empty() ? xml(point.label) + (point.note.empty() ? "" : " <small>" + xml(point.note) + "</small>") : "";
+          row.empty() ? wrapping(point.label) + (point.note.empty() ? "" : " <small>" + xml(point.note) + "</small>")
+                      : "";
       row += fmt::format(
           R"(<span>{}</span><svg viewBox="0 0 100 10" preserveAspectRatio="none" aria-hidden="true">{}</svg><b>{}</b>)",
           label, bar_svg(point, n, longest, chart.metric), metric_text(chart.metric, point.y));
@@ -209,7 +219,7 @@ std::string bars_html(const Chart& chart) {
 
 std::string figure_html(const Chart& chart) {
   return fmt::format("<figure><figcaption>{} <small>{}; {} is better</small></figcaption>{}</figure>\n",
-                     xml(chart.title), xml(chart.metric), higher_is_better(chart.metric) ? "higher" : "lower",
+                     wrapping(chart.title), xml(chart.metric), higher_is_better(chart.metric) ? "higher" : "lower",
                      chart.x_title.empty() ? bars_html(chart) : lines_html(chart));
 }
 
