@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# regenerate.sh [--check] [WARPMARK]: makes the docs' chart and tables from example/h100.json.
+# regenerate.sh [--check] [WARPMARK]: makes the chart and tables of the README and the docs from example/h100.json.
 # With --check it changes nothing, and fails if they are out of date.
 set -euo pipefail
 docs=$(cd "$(dirname "$0")" && pwd)
@@ -25,4 +25,13 @@ page() {
 "$warpmark" report "$run" -o "$out/himeno.svg" >/dev/null
 page claims.md "What is taught, and what an H100 does" claims
 page h100.md "The variants of each job on an H100" rank
+
+readme=$(
+  sed '/^<!-- from docs/q' "$docs/../README.md"
+  "$warpmark" rank "$run" --filter '^Himeno<float>/.*/size:L/' --baseline CpuParallel --format markdown | sed -n '3,$p'
+  echo
+  sed -n '/^<!-- end -->/,$p' "$docs/../README.md"
+)
+if [[ $out == "$docs" ]]; then printf '%s\n' "$readme" >"$docs/../README.md"; fi
+diff -u "$docs/../README.md" <(printf '%s\n' "$readme")
 for file in himeno.svg claims.md h100.md; do diff -u "$docs/$file" "$out/$file"; done

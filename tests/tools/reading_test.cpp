@@ -140,6 +140,7 @@ TEST(Reading, CsvReadsAsTheLibraryOrASpreadsheetSavedIt) {
     EXPECT_EQ(run.benchmarks[1].status, Status::kFailed);
     EXPECT_EQ(run.benchmarks[2].status, Status::kSkipped);
   }
+  EXPECT_DOUBLE_EQ(nanoseconds(read("name;real_time;cpu_time;time_unit;rate\na;1,234;1,5;ns;1.5e+12\n"), 0), 1.234);
   EXPECT_THAT(read(kCsv + "\"d\",10,1").warnings, ElementsAre(HasSubstr("f:7: the file ends inside a row")));
 }
 
@@ -166,7 +167,10 @@ TEST(Reading, WhatCannotBeReadIsRefusedWithItsCause) {
       {"-----\nBenchmark     Time    CPU   Iterations\n", "console table"},
       {"hello", "--benchmark_out=run.json"},
       {header + "a,1,\"1,234\",\"1,234\",ns\n", "may group thousands"},
-      {header + "a,1,\"1,234\",1.5,ns\n", "different decimal marks"},
+      {header + "a,1,\"1,234\",1.5,ns\n", "may group thousands"},
+      {header + "a,1,\"1,5\",1.234,ns\n", "the mark in '1.234'"},
+      {header + "Total,1,1.5,1.5,\n", "f:2: the row has figures but no time unit"},
+      {run_text({row("a", 1, {{"run_type", "Aggregate"}})}), "neither iteration nor aggregate"},
       {header + "a,1,\"1,234.5\",1.5,ns\n", "f:2: real_time is '1,234.5'"},
       {header + "a,1,1,5,1,5,ns\n", "more fields than the header"}};
   for (const auto& [text, cause] : cases) EXPECT_THAT(refusal(text), HasSubstr(cause));

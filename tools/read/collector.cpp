@@ -66,6 +66,9 @@ void Collector::add(const FileRow& row) {
   if (std::max(row.name.size(), row.run_name.size()) > kLongestName) {
     throw InputError(fmt::format("a name is longer than the limit of {} bytes", kLongestName));
   }
+  if (!row.run_type.empty() && row.run_type != "iteration" && row.run_type != "aggregate") {
+    throw InputError(fmt::format("the run_type '{:.20}' is neither iteration nor aggregate", row.run_type));
+  }
   std::string name = row.name;
   std::string aggregate;
   if (row.run_type == "aggregate") {

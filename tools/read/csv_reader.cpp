@@ -68,37 +68,40 @@ char separator_of(std::string_view line) {
   return 0;
 }
 
-/// Reads the numbers of one file. Its decimal mark is a point or a comma, and the same throughout.
+/// Reads the numbers of one file. `1,234` and `1.234` could have a decimal mark or grouped digits: the file's other
+/// numbers must tell which.
 class Numbers {
  public:
-  std::optional<double> read(std::string text) {
-    const std::size_t mark = text.find_first_of(".,");
-    const char own_mark = mark == std::string::npos ? '\0' : text[mark];
-    const std::string original = text;
-    if (own_mark == ',') text[mark] = '.';
+  std::optional<double> read(const std::string& original) {
+    std::string text = original;
+    const std::size_t at = text.find_first_of(".,");
+    if (at != std::string::npos) text[at] = '.';
     double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-    if (own_mark == '\0') return value;
+    if (at == std::string::npos) return value;
 
-    if (mark_ != '\0' && mark_ != own_mark) {
-      throw InputError(fmt::format("'{}' and '{}' use different decimal marks; save the file without digit grouping",
-                                   example_, original));
-    }
-    mark_ = own_mark;
-    example_ = original;
-    proven_ = proven_ || text.size() - mark != 4 || mark > 3 || text[0] == '0';
+    Mark& mark = original[at] == ',' ? comma_ : point_;
+    const bool could_be_grouped = text.size() - at == 4 && at <= 3 && text[0] != '0';
+    if (could_be_grouped) mark.doubtful = original;
+    // A spreadsheet may leave `1.5e+12` as the text that it was, so that says nothing about the other numbers.
+    mark.is_decimal = mark.is_decimal || (!could_be_grouped && text.find_first_of("eE") == std::string::npos);
     return value;
   }
 
-  /// Whether every comma so far could as well be grouping thousands.
-  [[nodiscard]] bool ambiguous() const { return mark_ == ',' && !proven_; }
-  [[nodiscard]] const std::string& example() const { return example_; }
+  /// A number that may have been misread; empty if there is none. The library itself writes points.
+  [[nodiscard]] std::string doubtful() const {
+    if (!comma_.doubtful.empty() && (!comma_.is_decimal || point_.is_decimal)) return comma_.doubtful;
+    return comma_.is_decimal ? point_.doubtful : "";
+  }
 
  private:
-  char mark_ = '\0';
-  bool proven_ = false;
-  std::string example_;
+  struct Mark {
+    bool is_decimal = false;
+    std::string doubtful;
+  };
+  Mark point_;
+  Mark comma_;
 };
 
 bool is_true(const std::string& text) {
@@ -135,6 +138,18 @@ FileRow to_row(const Fields& header, const Fields& fields, Numbers& numbers) {
   return row;
 }
 
+FileRow checked_row(const Fields& columns, const Fields& fields, Numbers& numbers) {
+  const bool surplus =
+      std::any_of(fields.begin() + static_cast<std::ptrdiff_t>(std::min(columns.size(), fields.size())), fields.end(),
+                  [](const std::string& field) { return !field.empty(); });
+  if (surplus) throw InputError("the row has more fields than the header; is a decimal comma not quoted?");
+  FileRow row = to_row(columns, fields, numbers);
+  if (!row.numbers.empty() && row.status == Status::kMeasured && row.time_unit.empty() && has(columns, "time_unit")) {
+    throw InputError("the row has figures but no time unit; is it a total that was added by hand?");
+  }
+  return row;
+}
+
 }  // namespace
 
 std::optional<std::size_t> find_csv_header(std::string_view text) {
@@ -166,21 +181,17 @@ Run read_csv(std::string_view text, std::size_t header, const std::string& sourc
                                ": the file ends inside a row; was the run interrupted? The whole rows are used.");
         run.cut_off = true;
       } else if (record.fields.size() >= fewest && record.fields != columns) {  // Else it is console text.
-        const bool surplus = std::any_of(
-            record.fields.begin() + static_cast<std::ptrdiff_t>(std::min(columns.size(), record.fields.size())),
-            record.fields.end(), [](const std::string& field) { return !field.empty(); });
-        if (surplus) throw InputError("the row has more fields than the header; is a decimal comma not quoted?");
-        const FileRow row = to_row(columns, record.fields, numbers);
+        const FileRow row = checked_row(columns, record.fields, numbers);
         if (!row.numbers.empty() || row.status != Status::kMeasured) rows.add(row);
       }
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", place_of(source, text, start), error.what()));
     }
   }
-  if (numbers.ambiguous()) {
-    throw InputError(fmt::format(
-        "{}: the comma in '{}' may be a decimal mark or may group thousands; save the file with decimal points", source,
-        numbers.example()));
+  if (!numbers.doubtful().empty()) {
+    throw InputError(
+        fmt::format("{}: the mark in '{}' may be decimal or may group thousands; save the file without digit grouping",
+                    source, numbers.doubtful()));
   }
   run.benchmarks = rows.finish();
   return run;

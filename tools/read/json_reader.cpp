@@ -93,7 +93,8 @@ class Handler {
 
   bool string(std::string& value) {
     if (!in_row()) return scalar();
-    if (is_time(key_)) throw InputError(fmt::format("{} is the text \"{:.40}\", not a number", key_, value));
+    if (is_time(key_) || key_ == "repetitions")
+      throw InputError(fmt::format("{} is the text \"{:.40}\", not a number", key_, value));
     const std::array<std::pair<std::string_view, std::string*>, 9> fields{{{"name", &row_.name},
                                                                            {"run_name", &row_.run_name},
                                                                            {"run_type", &row_.run_type},
