@@ -45,8 +45,14 @@ judge() {
   for format in table:txt markdown:md junit:xml; do
     status=0
     "$warpmark" compare "$work/history" "$1" "${judging[@]}" --filter="$2" --suspects "$work/suspects" \
-      --format "${format%:*}" >"$results/report.${format#*:}" || status=$?
-    if ((status > 1)); then exit 2; fi
+      --format "${format%:*}" >"$results/report.${format#*:}" 2>"$work/problem" || status=$?
+    if ((status > 1)); then
+      cat "$work/problem" >&2
+      echo "Nothing was compared: see the log." >"$results/report.md"
+      # A new kind of machine starts a series of its own. Either way the run can still be recorded.
+      grep -q 'no run from this kind of machine' "$work/problem" || verdict=2
+      return
+    fi
   done
   cat "$results/report.txt"
 }
@@ -90,6 +96,7 @@ else
   "$(dirname "$0")/run-bench.sh" --benchmark_list_tests >/dev/null
 fi
 mkdir -p "$results" "$work/history"
+touch "$work/suspects"
 rm -f "$results"/{report.{txt,md,xml},again.{json,txt}}
 measure "$results/run.json" "$filter"
 

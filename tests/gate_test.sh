@@ -18,7 +18,8 @@ if [[ $1 != --require_gpu || -e no-gpu ]]; then exit 2; fi
 time=$(<speed)
 if [[ -e hiccup ]]; then time=300 && rm hiccup; fi
 row() { printf '{"name": "a<b>(c)/8", "run_type": "iteration", "real_time": %s.%s}' "$time" "$1"; }
-printf '{"context": {"run": "%s"}, "benchmarks": [%s, %s, %s]}' "$(date +%s%N)" "$(row 1)" "$(row 2)" "$(row 3)" >"$out"
+printf '{"context": {"run": "%s", "gpu_name": "%s"}, "benchmarks": [%s, %s, %s]}' \
+  "$(date +%s%N)" "${GPU:-A}" "$(row 1)" "$(row 2)" "$(row 3)" >"$out"
 BENCH
 chmod +x bench
 
@@ -43,6 +44,9 @@ expect 1 150 "a slowdown" --record
 grep -q '<failure' warpmark-results/report.xml
 grep -q 'Regression' warpmark-results/report.md
 [[ $(records) == 3 ]]
+GPU=B expect 0 900 "a new kind of machine" --record
+[[ $(records) == 4 ]]
+WARPMARK_THRESHOLD=lots expect 2 100 "a bad setting"
 touch no-gpu
 expect 2 100 "no GPU" --record
-[[ $(records) == 3 ]]
+[[ $(records) == 4 ]]

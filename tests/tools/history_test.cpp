@@ -116,6 +116,13 @@ TEST_F(HistoryCommands, CompareJudgesByTheLevelSinceTheLastChange) {
   EXPECT_THAT(column(run, "moved"), HasSubstr("registers"));
 }
 
+TEST_F(HistoryCommands, AnotherMachinesRunsAreNoBase) {
+  record(1, {row("a", 1)}, {{"gpu_name", "A"}});
+  const Finished run = warpmark({"compare", folder, "-"}, run_text({row("a", 9)}, {{"gpu_name", "B"}}));
+  EXPECT_EQ(run.exit_code, 2);
+  EXPECT_THAT(run.err, HasSubstr("no run from this kind of machine (B)"));
+}
+
 TEST_F(HistoryCommands, RecordingTwiceChangesNothing) {
   record(1, {row("a", 1)});
   const std::string before = test::read_file(files().at(0));

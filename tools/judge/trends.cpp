@@ -33,10 +33,13 @@ std::vector<Trend> find_trends(const std::vector<Run>& runs, const std::string& 
   return trends;
 }
 
-std::vector<Run> current_level(std::vector<Run> runs, std::string machine, const std::string& metric) {
+std::vector<Run> current_level(std::vector<Run> runs, const std::string& machine, const std::string& metric) {
   constexpr std::size_t kRecentRuns = 100;  // Enough to know a level and its noise well.
   const auto elsewhere = [&](const Run& run) { return machine_of(run) != machine; };
-  if (std::all_of(runs.begin(), runs.end(), elsewhere)) machine = machine_of(runs.back());
+  if (std::all_of(runs.begin(), runs.end(), elsewhere)) {
+    throw InputError("nothing to compare: the history has no run from this kind of machine (" + machine +
+                     "); its newest is from " + machine_of(runs.back()));
+  }
   std::erase_if(runs, elsewhere);
   runs.erase(runs.begin(), runs.end() - static_cast<std::ptrdiff_t>(std::min(runs.size(), kRecentRuns)));
 
