@@ -42,6 +42,16 @@ TEST(Resources, ASpillCanBeAllowedByName) {
   EXPECT_EQ(resources(entry("a", "sm_90", 32), entry("a", "sm_90", 32, 8), {"--allow-spill", "^a$"}).exit_code, 0);
 }
 
+TEST(Resources, ACalledFunctionsSpillsAreItsOwn) {
+  const std::string frame = "    8 bytes stack frame, 4 bytes spill stores, 4 bytes spill loads\n";
+  const std::string kernel = entry("a", "sm_90", 32);
+  const std::size_t second_line = kernel.find('\n') + 1;
+  // The function comes before its file's first kernel, and a stray line of figures follows that kernel's start.
+  const Finished run = resources(kernel, "ptxas info : Function properties for f\n" + frame +
+                                             kernel.substr(0, second_line) + frame + kernel.substr(second_line));
+  EXPECT_EQ(column(run, "name") + column(run, "arch") + column(run, "verdict"), "f a sm_90 sm_90 spills same ");
+}
+
 TEST(Resources, ALogThatCannotBeTrustedIsRefused) {
   const std::string good = entry("a", "sm_90", 32);
   const std::string start = good.substr(0, good.find('\n') + 1);

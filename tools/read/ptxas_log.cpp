@@ -62,6 +62,7 @@ class Parser {
       architecture_ = after(line, "' for '");
       kernel_ = &kernels_[{demangled(kernel), architecture_}];
       for (const auto& [name, resources] : early_) kernels_.emplace(std::pair(name, architecture_), resources);
+      function_ = nullptr;
       early_.clear();
     } else if (const auto function = after(line, "Function properties for "); !function.empty()) {
       // A function that comes before its file's first kernel has the architecture of that kernel.
