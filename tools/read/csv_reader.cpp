@@ -46,11 +46,6 @@ Record take_record(std::string_view& rest, char separator) {
   return record;
 }
 
-std::string lower_case(std::string text) {
-  std::transform(text.begin(), text.end(), text.begin(), [](unsigned char c) { return std::tolower(c); });
-  return text;
-}
-
 bool has(const Fields& fields, const char* name) {
   return std::any_of(fields.begin(), fields.end(), [&](const std::string& field) { return lower_case(field) == name; });
 }

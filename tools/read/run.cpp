@@ -4,6 +4,8 @@
 #include <array>
 #include <numeric>
 
+#include "tools/read/text_file.hpp"
+
 namespace warpmark::tools {
 
 double median_of(std::vector<double> values) {
@@ -42,8 +44,7 @@ const Family* Run::family(const std::string& name) const {
 bool is_time(const std::string& metric) { return metric == "real_time" || metric == "cpu_time"; }
 
 bool higher_is_better(const std::string& metric) {
-  std::string name = metric;
-  std::transform(name.begin(), name.end(), name.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string name = lower_case(metric);
   constexpr std::array kEndings{"per_second",   "per_sec",      "/s",         "/sec",
                                 "flops",        "hit_pct",      "hit_rate",   "occupancy_pct",
                                 "pct_of_bound", "active_lanes", "throughput", "bandwidth"};

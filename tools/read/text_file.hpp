@@ -22,6 +22,7 @@ std::string source_name(const std::string& path);
 std::string place_of(const std::string& source, std::string_view text, std::size_t offset);
 
 std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string text);
 
 /// Takes the first line off `rest`, and returns it without its end.
 std::string_view take_line(std::string_view& rest);
