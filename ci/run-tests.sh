@@ -8,6 +8,8 @@ source "$(dirname "$0")/setup.sh"
 need_build_tools
 need_libraries
 need_program git git
+need_program openmpi-bin mpiexec
+need_program libopenmpi-dev mpicxx
 need_header libgtest-dev gtest/gtest.h
 need_header libgmock-dev gmock/gmock.h
 if [[ ${WARPMARK_LINT:-1} != 0 ]]; then

@@ -1,6 +1,6 @@
 add_library(warpmark_support STATIC
   support/buffer.cpp support/device.cpp support/error.cpp support/kernel_log.cpp support/probes.cu support/random.cu
-  support/verify.cpp)
+  support/team.cpp support/verify.cpp)
 target_include_directories(warpmark_support PUBLIC support/include)
 target_compile_features(warpmark_support PUBLIC cxx_std_20)
 target_link_libraries(warpmark_support PUBLIC CUDA::cudart_static PRIVATE OpenMP::OpenMP_CXX warpmark_options)
@@ -8,12 +8,16 @@ target_link_libraries(warpmark_support PUBLIC CUDA::cudart_static PRIVATE OpenMP
 add_library(warpmark_kernels STATIC
   support/blas.cpp support/busy_work.cu support/driver.cpp support/host_array.cpp support/texture.cpp
   himeno/checks.cpp himeno/cpu.cpp himeno/device_arrays.cu himeno/fused.cu himeno/passes.cpp himeno/ports.cu
-  himeno/time_tiled.cu)
+  himeno/time_tiled.cu
+  himeno/distributed/cpu_ranks.cpp himeno/distributed/distributed.cpp himeno/distributed/gpu_ranks.cpp
+  himeno/distributed/host_courier.cpp himeno/distributed/slabs.cpp)
 list(TRANSFORM concepts APPEND .c* OUTPUT_VARIABLE patterns)
 file(GLOB concept_kernels CONFIGURE_DEPENDS ${patterns})
 list(FILTER concept_kernels EXCLUDE REGEX dynamic_parallelism)
 target_sources(warpmark_kernels PRIVATE ${concept_kernels})
 target_link_libraries(warpmark_kernels PUBLIC warpmark_support PRIVATE CUDA::cublas OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} warpmark_options)
+
+include(${PROJECT_SOURCE_DIR}/cmake/Optional.cmake)
 
 # Launching from a kernel needs relocatable device code, which can slow other kernels down. So it is linked apart.
 add_library(warpmark_device_launch STATIC execution/dynamic_parallelism.cu)

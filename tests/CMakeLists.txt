@@ -37,18 +37,23 @@ if(WARPMARK_TOOLS)
 endif()
 
 if(WARPMARK_BENCH)
-  add_executable(faulty_bench bench/faulty_bench.cu)
-  target_link_libraries(faulty_bench PRIVATE warpmark::main warpmark_options)
+  add_executable(faulty_bench bench/faulty_bench.cu bench/faulty_ranks.cpp ${PROJECT_SOURCE_DIR}/bench/main.cpp)
+  target_link_libraries(faulty_bench PRIVATE warpmark::harness warpmark_launcher benchmark::benchmark warpmark_options)
+  add_executable(slabs_check kernels/slabs_check.cpp)
+  target_link_libraries(slabs_check PRIVATE warpmark_kernels warpmark_launcher warpmark_options)
+  set_source_files_properties(bench/ranks_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS WARPMARK_MPIEXEC="$<TARGET_PROPERTY:warpmark_launcher,WARPMARK_MPIEXEC>")
 
   warpmark_test(kernels_test
-    SOURCES kernels/concepts_test.cpp kernels/himeno_test.cpp kernels/support_test.cpp
+    SOURCES kernels/concepts_test.cpp kernels/himeno_test.cpp kernels/slabs_test.cpp kernels/support_test.cpp
     LINK warpmark_kernels
     PROPERTIES RESOURCE_LOCK gpu)
   warpmark_test(bench_test
     SOURCES bench/command_line_test.cpp bench/declarations_test.cpp bench/execution_test.cpp bench/harness_test.cpp
-            bench/memory_test.cpp bench/parts_test.cpp bench/transfer_test.cpp
+            bench/memory_test.cpp bench/parts_test.cpp bench/ranks_test.cpp bench/standalone_test.cpp
+            bench/transfer_test.cpp
     LINK warpmark_families benchmark::benchmark
-    NEEDS bench faulty_bench
+    NEEDS bench faulty_bench slabs_check warpmark-himeno
     PROPERTIES RESOURCE_LOCK gpu)
 endif()
 

@@ -4,8 +4,8 @@ add_custom_target(warpmark_build_info BYPRODUCTS ${build_info} VERBATIM COMMAND 
   -DLIBRARY_VERSION=${benchmark_VERSION} -P ${PROJECT_SOURCE_DIR}/cmake/BuildInfo.cmake)
 
 add_library(warpmark_harness STATIC
-  ceilings.cpp device_info.cpp family.cpp gpu.cpp hardware_counters.cpp instruments.cpp measurement.cpp monitor.cpp
-  options.cpp output_file.cpp run.cpp samples.cpp session.cpp terminal.cpp timer.cpp
+  ceilings.cpp device_info.cpp family.cpp gpu.cpp hardware_counters.cpp instruments.cpp lockstep.cpp measurement.cpp
+  monitor.cpp options.cpp output_file.cpp run.cpp samples.cpp session.cpp terminal.cpp timer.cpp
   report/console.cpp report/context.cpp report/csv.cpp report/json.cpp report/reporter.cpp report/results.cpp)
 add_library(warpmark::harness ALIAS warpmark_harness)
 add_dependencies(warpmark_harness warpmark_build_info)

@@ -81,8 +81,7 @@ void print_ceilings(std::ostream& out) {
 }  // namespace
 
 void print_device_info(std::ostream& out) {
-  int count = 0;
-  cuda_check(cudaGetDeviceCount(&count));
+  const int count = visible_devices();
   out << "The driver supports CUDA " << cuda_version_text(cuda_driver_version()) << "; this program was built with "
       << cuda_version_text(CUDART_VERSION) << ".\n";
   for (int device = 0; device < count; ++device) {

@@ -38,8 +38,14 @@ Measurement::Measurement(const RowSpec& spec, RowRecord& record, benchmark::Stat
     : spec_(spec), record_(record), state_(state), instruments_(instruments), options_(options) {}
 
 void Measurement::take() {
-  spec_.fixture(*this);
-  if (loop_ != Loop::kLeft) throw std::logic_error("the fixture measured nothing");
+  if (has_ranks(spec_)) leader_.emplace(spec_, own_timer());
+  try {
+    spec_.fixture(*this);
+    if (loop_ != Loop::kLeft) throw std::logic_error("the fixture measured nothing");
+  } catch (const std::exception& error) {
+    abort_unless_known_to_all(spec_, error);
+    throw;
+  }
   add_share_of_bound();  // Only now, when the fixture has freed the memory that measuring a ceiling needs.
   for (const auto& [name, value] : record_.counters) state_.counters[name] = value;
   record_.measured = true;
@@ -58,6 +64,7 @@ double Measurement::measure(const Job& job) {
   if (!job.run || !job.check) throw std::logic_error("a job needs both a run and a check");
   if (!(job.operations > 0)) throw std::logic_error("a job needs at least one operation");
   record_.bound = job.bound;
+  record_.devices = job.devices;
   record_.clock = timer().closest(
       record_.gate_timed_out || (options_.profile && job.clock == Clock::kGatedEvents) ? Clock::kEvents : job.clock);
 
@@ -70,10 +77,25 @@ double Measurement::measure(const Job& job) {
   state_.SetLabel(label_of(job, record_.clock));
   add_rates(job, summary);
 
-  if (first_entry && options_.hardware_counters && record_.clock != Clock::kHost) {
+  // The counters' passes would run the job on this rank alone.
+  if (first_entry && options_.hardware_counters && record_.clock != Clock::kHost && !leader_) {
     for (const auto& [name, value] : instruments_.count(job)) counter(name, value);
   }
-  return summary.seconds / job.operations;
+  return finish(job, summary);
+}
+
+double Measurement::seconds_of(const Job& job) {
+  if (loop_ != Loop::kLeft) throw std::logic_error("a fixture must measure before it times another job");
+  timer().run_plainly(job);
+  std::vector<double> samples(record_.samples);
+  std::generate(samples.begin(), samples.end(), [&] { return sample(job); });
+  return finish(job, summarize(samples));
+}
+
+double Measurement::finish(const Job& job, const Summary& summary) {
+  const double seconds = summary.seconds / job.operations;
+  if (leader_) Leader::release(seconds);
+  return seconds;
 }
 
 void Measurement::counter(const std::string& name, double value) {
@@ -92,7 +114,11 @@ void Measurement::check(const Job& job) {
       counter("stack_bytes", static_cast<double>(kernel->local_bytes));
     }
   }
-  if (const Verdict verdict = job.check(); !verdict) throw std::runtime_error("wrong result: " + verdict.problem());
+  if (leader_) {
+    Leader::check(job);
+  } else {
+    require_right(job.check());
+  }
   record_.checked = true;
 }
 
@@ -163,7 +189,8 @@ void Measurement::add_rates(const Job& job, const Summary& summary) {
   if (job.work.flops > 0) counter("flops_per_second", job.work.flops * per_second);
   counter("noise_pct", summary.noise_pct);
   if (!spec_.needs_gpu) return;
-  const std::string warning = dram_warning(job, job.work.bytes * per_second, nominal_dram_bytes_per_second());
+  const std::string warning =
+      dram_warning(job, job.work.bytes * per_second, job.devices * nominal_dram_bytes_per_second());
   if (!warning.empty()) record_.warnings.insert(warning);
 }
 
@@ -173,8 +200,8 @@ void Measurement::add_share_of_bound() {
   const auto rate =
       record_.counters.find(name_of(record_.bound).counts_flops ? "flops_per_second" : "bytes_per_second");
   if (rate == record_.counters.end()) throw std::logic_error("a job with a bound must declare its work");
-  if (const auto ceiling = instruments_.ceilings().get(record_.bound, timer())) {
-    counter("pct_of_bound", 100 * rate->second / *ceiling);
+  if (const auto ceiling = instruments_.ceilings().get(record_.bound, own_timer())) {
+    counter("pct_of_bound", 100 * rate->second / (*ceiling * record_.devices));
   } else {
     record_.warnings.insert("no pct_of_bound: too little memory is free to measure the ceiling");
   }

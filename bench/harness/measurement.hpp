@@ -10,6 +10,7 @@
 #include <warpmark/family.hpp>
 
 #include "bench/harness/instruments.hpp"
+#include "bench/harness/lockstep.hpp"
 #include "bench/harness/options.hpp"
 #include "bench/harness/record.hpp"
 #include "bench/harness/samples.hpp"
@@ -28,6 +29,7 @@ class Measurement final : public Row {
   void abandon(const std::string& message);
 
   double measure(const Job& job) override;
+  double seconds_of(const Job& job) override;
   void counter(const std::string& name, double value) override;
 
  private:
@@ -38,16 +40,20 @@ class Measurement final : public Row {
   std::vector<double> take_samples(const Job& job);
   double sample_for_profiler(const Job& job);
   void watch_card();
+  /// Returns the seconds of one operation, here and on the other ranks.
+  double finish(const Job& job, const Summary& summary);
   void add_rates(const Job& job, const Summary& summary);
   void add_share_of_bound();
   [[nodiscard]] benchmark::IterationCount iterations() const;
-  Timer& timer() { return instruments_.timer(spec_.needs_gpu); }
+  Timer& timer() { return leader_ ? *leader_ : own_timer(); }
+  Timer& own_timer() { return instruments_.timer(spec_.needs_gpu); }
 
   const RowSpec& spec_;
   RowRecord& record_;
   benchmark::State& state_;
   Instruments& instruments_;
   const Options& options_;
+  std::optional<Leader> leader_;  // For a row with ranks.
   enum class Loop { kNotEntered, kEntered, kLeft } loop_ = Loop::kNotEntered;
 };
 

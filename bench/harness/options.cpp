@@ -1,13 +1,12 @@
 #include "bench/harness/options.hpp"
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <iomanip>
 
 #include "bench/harness/library.hpp"
+#include "kernels/support/parsing.hpp"
 
 namespace warpmark {
 namespace {
@@ -25,13 +24,6 @@ std::vector<Flag> with_harness_flags(const std::vector<Flag>& family_flags) {
   return flags;
 }
 
-template <typename Number>
-std::optional<Number> to_number(const std::string& text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc{} && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
-
 int whole_number(const std::string& flag, const std::string& text, int low, int high) {
   const auto number = to_number<int>(text);
   if (number && *number >= low && *number <= high) return *number;
@@ -39,10 +31,9 @@ int whole_number(const std::string& flag, const std::string& text, int low, int 
 }
 
 /// As Google Benchmark reads its switches.
-bool is_truthy(std::string text) {
-  std::transform(text.begin(), text.end(), text.begin(), [](unsigned char c) { return std::tolower(c); });
-  const std::vector<std::string> no{"0", "f", "n", "false", "no", "off"};
-  return std::find(no.begin(), no.end(), text) == no.end();
+bool is_truthy(const std::string& text) {
+  const std::vector<std::string> no{"0", "F", "N", "FALSE", "NO", "OFF"};
+  return std::find(no.begin(), no.end(), upper_case(text)) == no.end();
 }
 
 void take_own_flag(const Flag& flag, const std::optional<std::string>& value, FlagValues& flags) {
@@ -60,10 +51,9 @@ void take_own_flag(const Flag& flag, const std::optional<std::string>& value, Fl
 }
 
 /// One of Google Benchmark's flags, which may also come from the environment.
-std::optional<std::string> library_value(const FlagValues& given, std::string name) {
+std::optional<std::string> library_value(const FlagValues& given, const std::string& name) {
   if (const auto found = given.find(name); found != given.end()) return found->second;
-  std::transform(name.begin(), name.end(), name.begin(), [](unsigned char c) { return std::toupper(c); });
-  const char* const value = std::getenv(name.c_str());
+  const char* const value = std::getenv(upper_case(name).c_str());
   return value == nullptr ? std::nullopt : std::optional<std::string>(value);
 }
 

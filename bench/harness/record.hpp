@@ -29,6 +29,7 @@ struct RowRecord {
   bool gate_timed_out = false;
   Clock clock = Clock::kGatedEvents;
   Bound bound = Bound::kNone;
+  int devices = 1;
   std::map<std::string, double> counters;
   std::set<std::string> warnings;
 };

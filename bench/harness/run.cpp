@@ -5,14 +5,17 @@
 #include <regex>
 #include <set>
 
+#include <warpmark/device.hpp>
 #include <warpmark/run.hpp>
 
 #include "bench/harness/device_info.hpp"
 #include "bench/harness/library.hpp"
+#include "bench/harness/lockstep.hpp"
 #include "bench/harness/output_file.hpp"
 #include "bench/harness/report/reporter.hpp"
 #include "bench/harness/report/writers.hpp"
 #include "bench/harness/session.hpp"
+#include "kernels/support/team.hpp"
 
 namespace warpmark {
 namespace {
@@ -77,7 +80,8 @@ std::vector<const RowSpec*> selected(const std::vector<RowSpec>& rows) {
 }
 
 GpuSearch find_gpu(const Options& options) {
-  GpuSearch search = open_gpu(options.device.value_or(0));
+  // The ranks on a host take its GPUs in turn.
+  GpuSearch search = open_gpu(options.device.value_or(team().local_rank() % std::max(visible_devices(), 1)));
   const bool needed = options.require_gpu || options.device_info || options.device;
   if (!search.gpu && needed) throw UsageError("no usable GPU: " + search.why_not);
   return search;
@@ -124,6 +128,14 @@ int measure_rows(const Options& options, const std::vector<RowSpec>& rows) {
 }
 
 int run_command(const std::vector<std::string>& arguments) {
+  if (team().rank() != 0) {
+    follow([&] {
+      const Options options = parse_options(arguments, family_flags());
+      return Setting{all_rows(options.flags), find_gpu(options)};
+    });
+    return kExitRight;  // A launcher passes on the code of the rank that failed, and that is rank 0's to give.
+  }
+  const Dismissal dismissal;
   Options options = parse_options(arguments, family_flags());
   if (options.help) {
     std::cout << help_text(family_flags()) << std::flush;

@@ -1,20 +1,10 @@
 #include <algorithm>
-#include <functional>
 #include <regex>
 
-#include <warpmark/warpmark.hpp>
-
-#include "kernels/himeno/checks.hpp"
+#include "bench/himeno/sweeps.hpp"
 
 namespace warpmark::himeno {
 namespace {
-
-constexpr int kGpuSweeps = 24;  // Fixed, because small grids stay in L2 after the first, so the count sets their score.
-constexpr int kCpuSweeps = 3;   // The fewest that give `gosa`.
-constexpr int kCheckSweeps = 5;  // No blocking depth divides it, so whole passes and left-over sweeps are both checked.
-
-template <typename T>
-using Maker = std::function<SolverPtr<T>(const Problem&)>;
 
 template <typename T>
 struct Variant {
@@ -38,25 +28,20 @@ template <typename T>
 void sweeps(Row& row, const Variant<T>& variant, const Problem& problem) {
   const bool on_cpu = variant.clock == Clock::kHost;
   const int count = on_cpu ? kCpuSweeps : kGpuSweeps;
-  const auto points = static_cast<double>(problem.grid.interior_points());
+  const Work work = work_of_a_sweep<T>(problem.grid);
   SolverPtr<T> solver = variant.make(problem);
   const int depth = solver->sweeps_per_pass();
-  const bool fits_l2 = !on_cpu && points * kWordsPerPoint * sizeof(T) < 8.0 * device_attribute(cudaDevAttrL2CacheSize);
+  const bool fits_l2 = !on_cpu && work.bytes < 8.0 * device_attribute(cudaDevAttrL2CacheSize);
 
   const auto check = [&] {
-    const std::vector<double> gosa = solver->gosa();
-    Verdict verdict = Verdict::right();
-    if (problem.start == Start::kStandard) {
-      row.counter("gosa", gosa[2]);
-      verdict = matches_known_gosa<T>(problem.grid, gosa).value_or(verdict);
-    }
+    Verdict verdict = check_gosa<T>(row, problem, solver->gosa());
     solver.reset();  // So that the check needs no more memory than the row.
     verdict = verdict & agrees_on_random_coefficients(variant, problem.grid);
     solver = variant.make(problem);
     return verdict;
   };
 
-  row.measure({.work = {.bytes = points * kWordsPerPoint * sizeof(T), .flops = points * kFlopsPerPoint},
+  row.measure({.work = work,
                .bound = on_cpu ? Bound::kHostRead : Bound::kDramRead,
                .operations = static_cast<double>(count),
                .clock = variant.clock,
@@ -70,15 +55,13 @@ void sweeps(Row& row, const Variant<T>& variant, const Problem& problem) {
 template <typename T>
 class Ladder {
  public:
-  Ladder(Rows& rows, const Named<Grid>& size, Start start)
-      : rows_(rows),
-        problem_{size.value, start},
-        suffix_(concat("/size:", size.label, start == Start::kRandom ? "/start:random" : "")) {}
+  Ladder(Rows& rows, Case problem) : rows_(rows), case_(std::move(problem)) {}
 
   void add_lower_rungs(bool every_block) {
     const Maker<T> plain_3d = [](const Problem& problem) { return grid3d<T>(problem, {}); };
     add("CpuSerial", {cpu_serial<T>, cpu_parallel<T>, Clock::kHost});
     add("CpuParallel", {cpu_parallel<T>, cpu_serial<T>, Clock::kHost});
+    add("OpenAcc", {open_acc<T>, cublas<T>});
     add("Cublas", {cublas<T>, plain_3d});
     std::vector<BlockShape> blocks{{8, 8, 4}, {64, 4, 1}, {128, 2, 2}};
     if (every_block) blocks.insert(blocks.end(), {{16, 16, 1}, {32, 4, 2}, {32, 8, 4}, {256, 1, 1}});
@@ -99,17 +82,16 @@ class Ladder {
 
  private:
   void add(const std::string& name, const Variant<T>& variant, const std::string& tuning = "") {
-    const auto fixture = [variant, problem = problem_](Row& row) { sweeps(row, variant, problem); };
+    const auto fixture = [variant, problem = case_.problem](Row& row) { sweeps(row, variant, problem); };
     if (variant.clock == Clock::kHost) {
-      rows_.add_cpu<T>(name + suffix_ + tuning, fixture);
+      rows_.add_cpu<T>(name + case_.axes + tuning, fixture);
     } else {
-      rows_.add<T>(name + suffix_ + tuning, fixture);
+      rows_.add<T>(name + case_.axes + tuning, fixture);
     }
   }
 
   Rows& rows_;
-  Problem problem_;
-  std::string suffix_;
+  Case case_;
 };
 
 Named<Grid> parse_grid(const std::string& text) {
@@ -146,11 +128,18 @@ void add_rows(Rows& rows) {
   if (own_grid) sizes = {parse_grid(*own_grid)};
 
   for (const Named<Grid>& size : sizes) {
-    const bool main_size = own_grid || size.label == "L";
-    const bool whole_ladder = all || (kFloat && (main_size || size.label == "S" || size.label == "M"));
-    Ladder<T> ladder(rows, size, start);
-    if (whole_ladder) ladder.add_lower_rungs(all);
-    if (whole_ladder || main_size || (kFloat && size.label == "XL")) ladder.add_top_rungs();
+    // By default: the ladder in float up to L, its top at L and XL, and in double at L. A user's grid counts as L.
+    const auto in_float_at = [&](std::initializer_list<std::string_view> labels) {
+      return all || (kFloat && (own_grid || std::count(labels.begin(), labels.end(), size.label) > 0));
+    };
+    const Case base{{size.value, start}, concat("/size:", size.label, start == Start::kRandom ? "/start:random" : "")};
+    Ladder<T> ladder(rows, base);
+    if (in_float_at({"S", "M", "L"})) ladder.add_lower_rungs(all);
+    if (in_float_at({"S", "M", "XL"}) || own_grid || size.label == "L") ladder.add_top_rungs();
+    for (const Scaling scaling : {Scaling::kStrong, Scaling::kWeak}) {
+      if (in_float_at({"M"})) add_cpu_distributed<T>(rows, base, scaling);
+      if (in_float_at({scaling == Scaling::kStrong ? "XL" : "L"})) add_distributed<T>(rows, base, scaling);
+    }
   }
 }
 
@@ -161,7 +150,7 @@ const Family kHimeno(
                     "turn. One pass a sweep must move 14 words a point, so only several sweeps a pass can beat the "
                     "DRAM's bound.",
      .headline = true,
-     .tuning_axes = {"block"},
+     .tuning_axes = {"block", "kernel", "overlap"},
      .claims = {{.taught = "A shared-memory tile does little for a stencil, since L1 already does the same.",
                  .row = "Himeno<float>/SharedTile/size:L",
                  .over = "Himeno<float>/Grid3d/size:L/block:64x4x1",

@@ -5,6 +5,7 @@
 
 #include "kernels/support/busy_work.hpp"
 #include "kernels/support/host_array.hpp"
+#include "kernels/support/on_device.hpp"
 #include "kernels/support/probes.hpp"
 
 namespace warpmark::peer_copy {
@@ -14,28 +15,32 @@ enum class Route { kThroughHost, kMemcpyPeer, kDirectLoads };
 
 /// The card after the current one.
 int other_device() {
-  int count = 0;
-  cuda_check(cudaGetDeviceCount(&count));
+  const int count = visible_devices();
   if (count < 2) throw CannotRun("needs two GPUs, and this machine shows one");
   return (current_device() + 1) % count;
 }
 
-/// Calls `Undo` for a device at the end.
-template <auto Undo>
-class AtEnd {
+/// While it lives, the current card can address the other's memory.
+class PeerAccess {
  public:
-  explicit AtEnd(int device) : device_(device) {}
-  AtEnd(const AtEnd&) = delete;
-  AtEnd& operator=(const AtEnd&) = delete;
-  ~AtEnd() { static_cast<void>(Undo(device_)); }
+  explicit PeerAccess(int peer) : peer_(peer) {
+    int possible = 0;
+    cuda_check(cudaDeviceCanAccessPeer(&possible, current_device(), peer));
+    if (possible == 0) throw CannotRun("these two GPUs have no peer access");
+    const cudaError_t status = cudaDeviceEnablePeerAccess(peer, 0);
+    if (status != cudaErrorPeerAccessAlreadyEnabled) cuda_check(status);  // NCCL may have left it on.
+    static_cast<void>(cudaGetLastError());
+  }
+  PeerAccess(const PeerAccess&) = delete;
+  PeerAccess& operator=(const PeerAccess&) = delete;
+  ~PeerAccess() { static_cast<void>(cudaDeviceDisablePeerAccess(peer_)); }
 
  private:
-  int device_;
+  int peer_;
 };
 
 RandomBuffer<float> random_buffer_on(int device, std::size_t count) {
-  const AtEnd<cudaSetDevice> come_back(current_device());
-  cuda_check(cudaSetDevice(device));
+  const OnDevice current(device);
   if (probes::status_of_code() != cudaSuccess) {
     static_cast<void>(cudaGetLastError());
     throw CannotRun("this build has no code for the second GPU");
@@ -52,14 +57,8 @@ void fetching(Row& row, std::size_t bytes) {
   const RandomBuffer<float> remote = random_buffer_on(there, bytes / sizeof(float));
   DeviceBuffer<float> local(remote.size());
   const HostArray staging(HostKind::kPinned, Way == Route::kThroughHost ? remote.size() : 0);
-  std::optional<AtEnd<cudaDeviceDisablePeerAccess>> access;
-  if (Way != Route::kThroughHost) {
-    int possible = 0;
-    cuda_check(cudaDeviceCanAccessPeer(&possible, here, there));
-    if (possible == 0) throw CannotRun("these two GPUs have no peer access");
-    cuda_check(cudaDeviceEnablePeerAccess(there, 0));
-    access.emplace(there);
-  }
+  std::optional<PeerAccess> access;
+  if (Way != Route::kThroughHost) access.emplace(there);
 
   const auto run = [&](cudaStream_t stream) {
     if (Way == Route::kThroughHost) {

@@ -36,10 +36,18 @@ struct Outcome {
 };
 
 /// Takes the solver, so that its memory is free again for the next one.
-template <typename T>
-Outcome<T> outcome_of(SolverPtr<T> solver, int sweeps) {
+template <template <typename> typename AnySolver, typename T>
+Outcome<T> outcome_of(std::unique_ptr<AnySolver<T>> solver, int sweeps) {
   solver->advance(sweeps, nullptr);
   return {solver->pressure(), solver->gosa()};
+}
+
+/// The field of `outcome` cut down to some of its planes.
+template <typename T>
+Outcome<T> only_planes(Outcome<T> outcome, const Grid& grid, Planes planes) {
+  outcome.pressure.resize(planes.end * grid.plane_points());
+  outcome.pressure.erase(outcome.pressure.begin(), outcome.pressure.begin() + planes.first * grid.plane_points());
+  return outcome;
 }
 
 /// Whether every point and every sweep's gosa agree.

@@ -28,10 +28,10 @@ WARPMARK_HOST_DEVICE T update_point(const Fields<T>& fields, int i, int j, int k
 }
 
 template <typename T>
-double sweep_serial(const Fields<T>& fields) {
+double sweep_serial(const Fields<T>& fields, Planes planes) {
   const Grid grid = fields.layout.grid;
   double gosa = 0;
-  for (int i = 1; i < grid.ni - 1; ++i) {
+  for (int i = planes.first; i < planes.end; ++i) {
     for (int j = 1; j < grid.nj - 1; ++j) {
       for (int k = 1; k < grid.nk - 1; ++k) {
         const double r = update_point(fields, i, j, k);
@@ -54,20 +54,20 @@ WARPMARK_WIDEST_VECTORS double sweep_row(const Fields<T> fields, int i, int j) {
 }
 
 template <typename T>
-double sweep_parallel(const Fields<T>& fields) {
+double sweep_parallel(const Fields<T>& fields, Planes planes) {
   const Grid grid = fields.layout.grid;
   double gosa = 0;
 #pragma omp parallel for collapse(2) schedule(static) reduction(+ : gosa)
-  for (int i = 1; i < grid.ni - 1; ++i) {
+  for (int i = planes.first; i < planes.end; ++i) {
     for (int j = 1; j < grid.nj - 1; ++j) gosa += sweep_row(fields, i, j);
   }
   return gosa;
 }
 
 template <typename T>
-class CpuSolver final : public Solver<T> {
+class CpuSolver final : public PassSolver<T> {
  public:
-  using Sweep = double (*)(const Fields<T>&);
+  using Sweep = double (*)(const Fields<T>&, Planes);
 
   CpuSolver(const Problem& problem, Sweep sweep) : layout_(Layout::of<T>(problem.grid)), sweep_(sweep) {
     // The last array is the copy that `pressure()` returns.
@@ -85,13 +85,12 @@ class CpuSolver final : public Solver<T> {
     }
   }
 
-  void advance(int sweeps, cudaStream_t /*stream*/) override {
-    gosa_.resize(sweeps);
-    for (double& gosa : gosa_) {
-      gosa = sweep_({layout_, coefficients_.data(), pressure_, next_});
-      std::swap(pressure_, next_);
-    }
+  void begin(int sweeps, cudaStream_t /*stream*/) override { gosa_.assign(sweeps, 0); }
+  void pass(Planes planes, int done, int /*sweeps*/, cudaStream_t /*stream*/) override {
+    gosa_[done] += sweep_(fields(), planes);
   }
+  void swap_fields() override { std::swap(pressure_, next_); }
+  [[nodiscard]] Fields<T> fields() override { return {layout_, coefficients_.data(), pressure_, next_}; }
 
   [[nodiscard]] std::vector<double> gosa() const override { return gosa_; }
 
@@ -127,18 +126,18 @@ class CpuSolver final : public Solver<T> {
 }  // namespace
 
 template <typename T>
-SolverPtr<T> cpu_serial(const Problem& problem) {
+PassSolverPtr<T> cpu_serial(const Problem& problem) {
   return std::make_unique<CpuSolver<T>>(problem, sweep_serial<T>);
 }
 
 template <typename T>
-SolverPtr<T> cpu_parallel(const Problem& problem) {
+PassSolverPtr<T> cpu_parallel(const Problem& problem) {
   return std::make_unique<CpuSolver<T>>(problem, sweep_parallel<T>);
 }
 
-template SolverPtr<float> cpu_serial(const Problem&);
-template SolverPtr<double> cpu_serial(const Problem&);
-template SolverPtr<float> cpu_parallel(const Problem&);
-template SolverPtr<double> cpu_parallel(const Problem&);
+template PassSolverPtr<float> cpu_serial(const Problem&);
+template PassSolverPtr<double> cpu_serial(const Problem&);
+template PassSolverPtr<float> cpu_parallel(const Problem&);
+template PassSolverPtr<double> cpu_parallel(const Problem&);
 
 }  // namespace warpmark::himeno

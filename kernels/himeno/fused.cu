@@ -52,11 +52,11 @@ __device__ T update_pack(const Fields<T>& fields, int i, int j, int k) {
 
 // Two blocks a multiprocessor leave a thread the registers to have all of its loads in flight at once.
 template <typename T>
-__global__ void __launch_bounds__(kBlockThreads, 2) fused_sweep(Fields<T> fields, double* gosa) {
+__global__ void __launch_bounds__(kBlockThreads, 2) fused_sweep(Fields<T> fields, int first_plane, double* gosa) {
   const int in_plane = (blockIdx.x * kBlockThreads + threadIdx.x) * Pack<T>::kSize;
   const int j = 1 + in_plane / fields.layout.row;
   const int k = in_plane % fields.layout.row;
-  const T squares = j < fields.layout.grid.nj - 1 ? update_pack(fields, 1 + blockIdx.y, j, k) : 0;
+  const T squares = j < fields.layout.grid.nj - 1 ? update_pack(fields, first_plane + blockIdx.y, j, k) : 0;
   const T of_block = block_sum(squares);
   if (threadIdx.x == 0) atomicAdd(gosa, static_cast<double>(of_block));
 }
@@ -64,15 +64,14 @@ __global__ void __launch_bounds__(kBlockThreads, 2) fused_sweep(Fields<T> fields
 }  // namespace
 
 template <typename T>
-int fused_pass(const Fields<T>& fields, int /*sweeps_left*/, double* gosa, cudaStream_t stream) {
+void fused_pass(const Fields<T>& fields, Planes planes, int /*sweeps*/, double* gosa, cudaStream_t stream) {
   const Grid grid = fields.layout.grid;
   const int packs_in_plane = (grid.nj - 2) * (fields.layout.row / Pack<T>::kSize);
-  launch(fused_sweep<T>, {dim3(ceil_div(packs_in_plane, kBlockThreads), grid.ni - 2), kBlockThreads}, stream, fields,
-         gosa);
-  return 1;
+  launch(fused_sweep<T>, {dim3(ceil_div(packs_in_plane, kBlockThreads), planes.count()), kBlockThreads}, stream, fields,
+         planes.first, gosa);
 }
 
-template int fused_pass(const Fields<float>&, int, double*, cudaStream_t);
-template int fused_pass(const Fields<double>&, int, double*, cudaStream_t);
+template void fused_pass(const Fields<float>&, Planes, int, double*, cudaStream_t);
+template void fused_pass(const Fields<double>&, Planes, int, double*, cudaStream_t);
 
 }  // namespace warpmark::himeno

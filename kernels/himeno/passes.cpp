@@ -11,21 +11,22 @@ namespace warpmark::himeno {
 namespace {
 
 template <typename T>
-class SwappingSolver final : public Solver<T> {
+class SwappingSolver final : public PassSolver<T> {
  public:
-  using Pass = int (*)(const Fields<T>&, int, double*, cudaStream_t);
+  using Pass = void (*)(const Fields<T>&, Planes, int, double*, cudaStream_t);
 
-  SwappingSolver(const Problem& problem, Arrangement arrangement, Pass pass, int depth)
-      : arrays_(problem, arrangement), pass_(pass), depth_(depth) {}
+  SwappingSolver(const Problem& problem, Arrangement arrangement, Pass launcher, int depth)
+      : arrays_(problem, arrangement), pass_(launcher), depth_(depth) {}
 
-  void advance(int sweeps, cudaStream_t stream) override {
+  void begin(int sweeps, cudaStream_t stream) override {
     if (std::cmp_not_equal(gosa_.size(), sweeps)) gosa_ = DeviceBuffer<double>(sweeps);
     gosa_.zero(stream);
-    for (int done = 0; done < sweeps;) {
-      done += pass_(arrays_.fields(), sweeps - done, gosa_.data() + done, stream);
-      std::swap(arrays_.pressure, arrays_.out);
-    }
   }
+  void pass(Planes planes, int done, int sweeps, cudaStream_t stream) override {
+    pass_(fields(), planes, sweeps, gosa_.data() + done, stream);
+  }
+  void swap_fields() override { std::swap(arrays_.pressure, arrays_.out); }
+  [[nodiscard]] Fields<T> fields() override { return arrays_.fields(); }
 
   [[nodiscard]] std::vector<double> gosa() const override { return gosa_.to_host(); }
   [[nodiscard]] std::vector<T> pressure() const override { return arrays_.dense_pressure(); }
@@ -41,19 +42,19 @@ class SwappingSolver final : public Solver<T> {
 }  // namespace
 
 template <typename T>
-SolverPtr<T> fused(const Problem& problem) {
+PassSolverPtr<T> fused(const Problem& problem) {
   return std::make_unique<SwappingSolver<T>>(problem, Arrangement::kSeparate, fused_pass<T>, 1);
 }
 
 template <typename T>
-SolverPtr<T> time_tiled(const Problem& problem) {
+PassSolverPtr<T> time_tiled(const Problem& problem) {
   return std::make_unique<SwappingSolver<T>>(problem, Arrangement::kInterleaved, time_tiled_pass<T>,
                                              time_tiled_depth<T>());
 }
 
-template SolverPtr<float> fused(const Problem&);
-template SolverPtr<double> fused(const Problem&);
-template SolverPtr<float> time_tiled(const Problem&);
-template SolverPtr<double> time_tiled(const Problem&);
+template PassSolverPtr<float> fused(const Problem&);
+template PassSolverPtr<double> fused(const Problem&);
+template PassSolverPtr<float> time_tiled(const Problem&);
+template PassSolverPtr<double> time_tiled(const Problem&);
 
 }  // namespace warpmark::himeno

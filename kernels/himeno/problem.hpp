@@ -1,12 +1,22 @@
 // What Himeno solves: the grid, where its arrays lie in memory, and what they hold at the start.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include <warpmark/random.hpp>
 #include <warpmark/units.hpp>
 
 namespace warpmark::himeno {
+
+/// A range along i.
+struct Planes {
+  int first = 0;
+  int end = 0;
+
+  bool operator==(const Planes&) const = default;
+  [[nodiscard]] WARPMARK_HOST_DEVICE int count() const { return end - first; }
+};
 
 /// Points along each side, boundary included; `k` runs fastest.
 struct Grid {
@@ -25,6 +35,12 @@ struct Grid {
   [[nodiscard]] WARPMARK_HOST_DEVICE bool is_interior(int i, int j, int k) const {
     return i > 0 && i < ni - 1 && j > 0 && j < nj - 1 && k > 0 && k < nk - 1;
   }
+  [[nodiscard]] std::int64_t plane_points() const { return std::int64_t{nj} * nk; }
+  [[nodiscard]] Planes interior_planes() const { return {1, ni - 1}; }
+  /// These planes and `margin` more on either side, as far as the grid goes.
+  [[nodiscard]] Planes around(Planes planes, int margin) const {
+    return {std::max(planes.first - margin, 0), std::min(planes.end + margin, ni)};
+  }
 };
 
 /// The twelve values that each point has for itself.
@@ -41,11 +57,22 @@ enum class Start {
 struct Problem {
   Grid grid;
   Start start = Start::kStandard;
+  // For a part of a longer problem: how many planes that has before this grid, and after it.
+  int planes_before = 0;
+  int planes_after = 0;
+
+  /// These planes alone, with the values that they have here. The first and the last become a boundary.
+  [[nodiscard]] Problem part(Planes planes) const {
+    return {
+        {planes.count(), grid.nj, grid.nk}, start, planes_before + planes.first, planes_after + grid.ni - planes.end};
+  }
 
   template <typename T>
   [[nodiscard]] WARPMARK_HOST_DEVICE T pressure(int i, int j, int k) const {
     if (start == Start::kRandom) return draw<T>(kCoefficients, 0, 1, i, j, k);
-    return static_cast<T>(i * i) / static_cast<T>((grid.ni - 1) * (grid.ni - 1));
+    const std::int64_t place = planes_before + i;
+    const std::int64_t last = planes_before + grid.ni + planes_after - 1;
+    return static_cast<T>(place * place) / static_cast<T>(last * last);
   }
 
   template <typename T>
@@ -63,7 +90,7 @@ struct Problem {
   template <typename T>
   [[nodiscard]] WARPMARK_HOST_DEVICE T draw(int array, double low, double high, int i, int j, int k) const {
     const Random<T> random{static_cast<std::uint64_t>(array) + 1, static_cast<T>(low), static_cast<T>(high)};
-    return random((std::int64_t{i} * grid.nj + j) * grid.nk + k);
+    return random((std::int64_t{planes_before + i} * grid.nj + j) * grid.nk + k);
   }
 };
 

@@ -4,10 +4,11 @@
 
 #include <cuda_runtime_api.h>
 
+#include <functional>
 #include <memory>
 #include <vector>
 
-#include "kernels/himeno/problem.hpp"
+#include "kernels/himeno/stencil.hpp"
 
 namespace warpmark::himeno {
 
@@ -34,6 +35,36 @@ class Solver {
 
 template <typename T>
 using SolverPtr = std::unique_ptr<Solver<T>>;
+template <typename T>
+using Maker = std::function<SolverPtr<T>(const Problem&)>;
+
+/// What is left when `depth` does not divide the sweeps goes one sweep a pass.
+inline int sweeps_of_next_pass(int sweeps_left, int depth) { return sweeps_left >= depth ? depth : 1; }
+
+/// A variant whose passes read one field and write another. `Distributed` takes these steps itself.
+template <typename T>
+class PassSolver : public Solver<T> {
+ public:
+  void advance(int sweeps, cudaStream_t stream) final {
+    begin(sweeps, stream);
+    for (int done = 0, count = 0; done < sweeps; done += count) {
+      count = sweeps_of_next_pass(sweeps - done, this->sweeps_per_pass());
+      pass(fields().layout.grid.interior_planes(), done, count, stream);
+      swap_fields();
+    }
+  }
+
+  /// Sets the gosa of so many sweeps to 0.
+  virtual void begin(int sweeps, cudaStream_t stream) = 0;
+  /// Writes these planes of `fields().out` as they are after `sweeps` more, which is 1 or `sweeps_per_pass()`. Adds
+  /// their share to the gosa of the sweeps that follow the `done` ones.
+  virtual void pass(Planes planes, int done, int sweeps, cudaStream_t stream) = 0;
+  virtual void swap_fields() = 0;
+  [[nodiscard]] virtual Fields<T> fields() = 0;
+};
+
+template <typename T>
+using PassSolverPtr = std::unique_ptr<PassSolver<T>>;
 
 /// Threads of a block along each side.
 struct BlockShape {
@@ -43,9 +74,11 @@ struct BlockShape {
 };
 
 template <typename T>
-SolverPtr<T> cpu_serial(const Problem& problem);
+PassSolverPtr<T> cpu_serial(const Problem& problem);
 template <typename T>
-SolverPtr<T> cpu_parallel(const Problem& problem);
+PassSolverPtr<T> cpu_parallel(const Problem& problem);
+template <typename T>
+SolverPtr<T> open_acc(const Problem& problem);
 template <typename T>
 SolverPtr<T> cublas(const Problem& problem);
 template <typename T>
@@ -59,8 +92,8 @@ SolverPtr<T> texture(const Problem& problem);
 template <typename T>
 SolverPtr<T> managed(const Problem& problem);
 template <typename T>
-SolverPtr<T> fused(const Problem& problem);
+PassSolverPtr<T> fused(const Problem& problem);
 template <typename T>
-SolverPtr<T> time_tiled(const Problem& problem);
+PassSolverPtr<T> time_tiled(const Problem& problem);
 
 }  // namespace warpmark::himeno

@@ -118,7 +118,8 @@ struct Place {
 };
 
 template <typename Tile, typename T = typename Tile::T>
-__global__ void __launch_bounds__(Tile::kThreads, 1) march(Fields<T> fields, int planes_per_block, double* gosa) {
+__global__ void __launch_bounds__(Tile::kThreads, 1)
+    march(Fields<T> fields, Planes range, int planes_per_block, double* gosa) {
   using Coefficients = PointCoefficients<T>;
   constexpr int kDepth = Tile::kDepth;
   constexpr int kRing = Tile::kRing;
@@ -129,8 +130,8 @@ __global__ void __launch_bounds__(Tile::kThreads, 1) march(Fields<T> fields, int
   __syncthreads();
 
   const Place<Tile> at(fields.layout);
-  const int first_plane = 1 + blockIdx.z * planes_per_block;
-  const int end_plane = min(first_plane + planes_per_block, fields.layout.grid.ni - 1);
+  const int first_plane = range.first + blockIdx.z * planes_per_block;
+  const int end_plane = min(first_plane + planes_per_block, range.end);
   const auto origin_of = [&](int plane) {
     return std::int64_t{min(max(plane, 0), fields.layout.grid.ni - 1)} * static_cast<int>(fields.layout.plane);
   };
@@ -206,13 +207,13 @@ int best_planes_per_block(int planes, std::int64_t tiles, std::int64_t blocks_at
 }
 
 template <typename Tile>
-void launch_march(const Fields<typename Tile::T>& fields, double* gosa, cudaStream_t stream) {
+void launch_march(const Fields<typename Tile::T>& fields, Planes range, double* gosa, cudaStream_t stream) {
   const Grid grid = fields.layout.grid;
   dim3 blocks(ceil_div(grid.nk - 2, Tile::kKeptWidth), ceil_div(grid.nj - 2, Tile::kKeptHeight));
-  const int planes = best_planes_per_block(grid.ni - 2, std::int64_t{blocks.x} * blocks.y,
+  const int planes = best_planes_per_block(range.count(), std::int64_t{blocks.x} * blocks.y,
                                            one_wave(march<Tile>, Tile::kThreads).grid.x, Tile::kDepth);
-  blocks.z = ceil_div(grid.ni - 2, planes);
-  launch(march<Tile>, {blocks, Tile::kThreads}, stream, fields, planes, gosa);
+  blocks.z = ceil_div(range.count(), planes);
+  launch(march<Tile>, {blocks, Tile::kThreads}, stream, fields, range, planes, gosa);
 }
 
 // The deepest and tallest tiles whose rings fit a multiprocessor's 65,536 registers.
@@ -222,13 +223,9 @@ using BestTiling = std::conditional_t<sizeof(T) == sizeof(float), Tiling<float, 
 }  // namespace
 
 template <typename T>
-int time_tiled_pass(const Fields<T>& fields, int sweeps_left, double* gosa, cudaStream_t stream) {
-  if (sweeps_left < BestTiling<T>::kDepth) {
-    launch_march<Tiling<T, 1, 8>>(fields, gosa, stream);
-    return 1;
-  }
-  launch_march<BestTiling<T>>(fields, gosa, stream);
-  return BestTiling<T>::kDepth;
+void time_tiled_pass(const Fields<T>& fields, Planes planes, int sweeps, double* gosa, cudaStream_t stream) {
+  if (sweeps == 1) return launch_march<Tiling<T, 1, 8>>(fields, planes, gosa, stream);
+  launch_march<BestTiling<T>>(fields, planes, gosa, stream);
 }
 
 template <typename T>
@@ -236,8 +233,8 @@ int time_tiled_depth() {
   return BestTiling<T>::kDepth;
 }
 
-template int time_tiled_pass(const Fields<float>&, int, double*, cudaStream_t);
-template int time_tiled_pass(const Fields<double>&, int, double*, cudaStream_t);
+template void time_tiled_pass(const Fields<float>&, Planes, int, double*, cudaStream_t);
+template void time_tiled_pass(const Fields<double>&, Planes, int, double*, cudaStream_t);
 template int time_tiled_depth<float>();
 template int time_tiled_depth<double>();
 

@@ -3,6 +3,11 @@
 
 namespace warpmark {
 
+int visible_devices() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
 int current_device() {
   int device = 0;
   cuda_check(cudaGetDevice(&device));

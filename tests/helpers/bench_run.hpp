@@ -21,6 +21,7 @@ struct BenchRun : Finished {
   [[nodiscard]] const nlohmann::json& rows() const { return json.at("benchmarks"); }
 };
 
-BenchRun run_bench(const std::string& name, const Words& flags, const Words& environment = {});
+/// `before` is what stands before the program: `NAME=value` settings, and then a launcher if there is one.
+BenchRun run_bench(const std::string& name, const Words& flags, const Words& before = {});
 
 }  // namespace warpmark::test

@@ -70,7 +70,8 @@ constexpr Random<float> kWhole{.high = 100, .whole = true};
 template <typename T>
 void expect_himeno_field() {
   const himeno::Problem problem{{6, 14, 31}, himeno::Start::kRandom};  // Two tiles each way.
-  for (const auto make : {himeno::shared_tile<T>, himeno::fused<T>, himeno::time_tiled<T>}) {
+  for (const auto& make :
+       std::vector<himeno::Maker<T>>{himeno::shared_tile<T>, himeno::fused<T>, himeno::time_tiled<T>}) {
     EXPECT_EQ(agrees(outcome_of(make(problem), 5), outcome_of(himeno::cpu_serial<T>(problem), 5)).problem(), "");
   }
 }

@@ -1,15 +1,10 @@
 #include <gmock/gmock.h>
 
-#include <functional>
-
 #include "kernels/himeno/checks.hpp"
 #include "tests/helpers/gpu_test.hpp"
 
 namespace warpmark::himeno {
 namespace {
-
-template <typename T>
-using Maker = std::function<SolverPtr<T>(const Problem&)>;
 
 template <typename T>
 void expect_reference_field(const Maker<T>& make) {
@@ -87,6 +82,14 @@ TEST_F(HimenoOnGpu, PackedIsRight) { expect_right(packed<float>, packed<double>)
 TEST_F(HimenoOnGpu, TextureIsRight) { expect_right(texture<float>, texture<double>); }
 TEST_F(HimenoOnGpu, FusedIsRight) { expect_right(fused<float>, fused<double>); }
 TEST_F(HimenoOnGpu, TimeTiledIsRight) { expect_right(time_tiled<float>, time_tiled<double>); }
+
+TEST_F(HimenoOnGpu, OpenAccIsRight) {
+  try {
+    expect_right(open_acc<float>, open_acc<double>);
+  } catch (const CannotRun& why) {
+    GTEST_SKIP() << why.what();
+  }
+}
 
 TEST_F(HimenoOnGpu, Grid3dIsRight) {
   for (const BlockShape block : {BlockShape{}, BlockShape{8, 8, 4}}) {

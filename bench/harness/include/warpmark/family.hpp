@@ -5,7 +5,6 @@
 #include <limits>
 #include <map>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,12 +14,6 @@
 #include <warpmark/text.hpp>
 
 namespace warpmark {
-
-/// A bad flag or value. It ends the program with exit code 2.
-class UsageError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 /// Something that is taught, as a range for `metric` of `row`, divided by that of `over` if there is one.
 /// Rows are named in full, without `/manual_time`. The range comes from the claim, not from a measurement.

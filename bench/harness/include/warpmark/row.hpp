@@ -47,6 +47,8 @@ enum class Cache { kFlushed, kWarm };
 struct Job {
   Work work{};
   Bound bound = Bound::kNone;
+  /// How many GPUs share the work. The ceiling counts so many times.
+  int devices = 1;
   /// One call of `run` does this many operations. The row's time and work are those of one.
   double operations = 1;
   Clock clock = Clock::kGatedEvents;
@@ -74,6 +76,9 @@ class Row {
 
   /// Checks, warms up and times the job. Call it once. Returns the seconds of one operation.
   virtual double measure(const Job& job) = 0;
+
+  /// After `measure`: times another job in the same way, for a counter that compares the two. It is not checked.
+  virtual double seconds_of(const Job& job) = 0;
 
   /// Adds a figure to the row. One that is set in `check` holds for every repetition.
   virtual void counter(const std::string& name, double value) = 0;

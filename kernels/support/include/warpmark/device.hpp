@@ -7,6 +7,8 @@
 
 namespace warpmark {
 
+/// 0 if there is no driver.
+int visible_devices();
 int current_device();
 int device_attribute(cudaDeviceAttr attribute, int device = current_device());
 int multiprocessors();

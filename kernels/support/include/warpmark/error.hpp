@@ -18,6 +18,12 @@ class CannotRun : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A bad flag or value. It ends the program with exit code 2.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 /// Throws `CannotRun` if memory or a feature is lacking, and `CudaError` for every other failure.
 void cuda_check(cudaError_t status, const char* file = __builtin_FILE(), int line = __builtin_LINE());
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <iomanip>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -31,6 +32,11 @@ class [[nodiscard]] Verdict {
   explicit Verdict(std::string problem) : problem_(std::move(problem)) {}
   std::string problem_;
 };
+
+/// Throws unless the verdict is right.
+inline void require_right(const Verdict& verdict) {
+  if (!verdict) throw std::runtime_error("wrong result: " + verdict.problem());
+}
 
 /// How far a value may be from its reference. The default is equality. A value that is not finite never passes.
 struct Tolerance {

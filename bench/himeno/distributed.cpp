@@ -1,0 +1,134 @@
+// The rows that take every rank. Each rank runs this code, and checks the planes that it owns.
+#include "kernels/himeno/distributed/distributed.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "bench/himeno/sweeps.hpp"
+#include "kernels/himeno/passes.hpp"
+#include "kernels/support/team.hpp"
+
+namespace warpmark::himeno {
+namespace {
+
+template <typename T>
+struct Run {
+  Problem problem;
+  Scheme<T> scheme;
+  Maker<T> witness;  ///< An undivided variant with another kernel.
+};
+
+/// A small and awkward grid, which every rank can sweep whole with the plain loops: the field and each sweep's gosa.
+template <typename T>
+Verdict agrees_with_reference(const Scheme<T>& scheme, Ranks& ranks) {
+  const Problem problem{{11 * ranks.count() + 12, 9, 35}, Start::kRandom};
+  auto solver = std::make_unique<Distributed<T>>(problem, scheme, ranks);
+  const Planes own = solver->own_planes();
+  return agrees(outcome_of(std::move(solver), kCheckSweeps),
+                only_planes(outcome_of(cpu_serial<T>(problem), kCheckSweeps), problem.grid, own));
+}
+
+/// The row's own grid may be too large for one device. But a sweep reaches only one plane, so the witness needs just
+/// this rank's planes and a margin.
+template <typename T>
+Verdict agrees_with_witness(const Run<T>& run, Ranks& ranks) {
+  const Problem problem{run.problem.grid, Start::kRandom};
+  auto solver = std::make_unique<Distributed<T>>(problem, run.scheme, ranks);
+  const Planes own = solver->own_planes();
+  const Planes window = problem.grid.around(own, kCheckSweeps);
+  solver->advance(kCheckSweeps, nullptr);
+  Verdict verdict = Verdict::right();
+  team().together([&] {
+    const Outcome<T> actual{solver->pressure(), {}};
+    solver.reset();
+    Outcome<T> expected = only_planes(outcome_of(run.witness(problem.part(window)), kCheckSweeps), problem.grid,
+                                      {own.first - window.first, own.end - window.first});
+    expected.gosa.clear();  // It is the window's.
+    verdict = agrees(actual, expected);
+  });
+  return verdict;
+}
+
+std::string note_on(const Ranks& ranks, int depth) {
+  std::string note = concat(std::max(ranks.count(), 2), " slabs");
+  if (ranks.gpus() > 0) note += concat(" on ", ranks.gpus(), ranks.gpus() == 1 ? " GPU" : " GPUs");
+  return concat(depth > 1 ? concat(depth, " sweeps a pass; ") : "", note, "; halos through ", ranks.route());
+}
+
+template <typename T>
+void sweeps(Row& row, const Run<T>& run, Ranks& ranks) {
+  const bool on_cpu = ranks.gpus() == 0;
+  const int count = on_cpu ? kCpuSweeps : kGpuSweeps;
+  std::optional<Distributed<T>> solver(std::in_place, run.problem, run.scheme, ranks);
+
+  const auto check = [&] {
+    Verdict verdict = check_gosa<T>(row, run.problem, solver->gosa());
+    solver.reset();
+    verdict = verdict & agrees_with_reference(run.scheme, ranks);
+    verdict = verdict & agrees_with_witness(run, ranks);
+    solver.emplace(run.problem, run.scheme, ranks);
+    return verdict;
+  };
+
+  // Rank 0 measures the host's ceiling with its own share of the cores, which says nothing about several ranks.
+  const Bound host_bound = ranks.count() == 1 ? Bound::kHostRead : Bound::kNone;
+  Job job{.work = work_of_a_sweep<T>(run.problem.grid),
+          .bound = on_cpu ? host_bound : Bound::kDramRead,
+          .devices = std::max(ranks.gpus(), 1),
+          .operations = static_cast<double>(count),
+          .clock = on_cpu ? Clock::kHost : Clock::kEvents,
+          .reuses_on_chip = true,  // Thin slabs stay in L2.
+          .note = note_on(ranks, run.scheme.depth),
+          .run = [&](cudaStream_t stream) { solver->advance(count, stream); },
+          .check = check};
+  const double seconds = row.measure(job);
+  job.run = [&](cudaStream_t) { solver->advance_without_halos(count); };
+  row.counter("exposed_communication_pct", 100 * std::max(1 - row.seconds_of(job) / seconds, 0.0));
+}
+
+Case scaled(const Case& base, Scaling scaling, int ranks) {
+  Case scaled{base.problem,
+              concat(base.axes, "/scaling:", scaling == Scaling::kWeak ? "weak" : "strong", "/ranks:", ranks)};
+  if (scaling == Scaling::kStrong) return scaled;
+  const std::int64_t planes = std::int64_t{ranks} * base.problem.grid.interior_planes().count() + 2;
+  if (planes > std::numeric_limits<int>::max() / 2) throw UsageError("weak scaling would make over 2^30 planes");
+  scaled.problem.grid.ni = static_cast<int>(planes);
+  return scaled;
+}
+
+const Choice<bool>& overlap_axis() {
+  static const Choice<bool> axis("overlap", {{"off", false}, {"on", true}});
+  return axis;
+}
+
+}  // namespace
+
+template <typename T>
+void add_distributed(Rows& rows, const Case& base, Scaling scaling) {
+  const int in_process = rows.flag("device") ? 1 : std::max(visible_devices(), 1);
+  const int count = team().size() > 1 ? team().size() : in_process;
+  const Case run = scaled(base, scaling, count);
+  const Choice<Scheme<T>> kernels("kernel",
+                                  {{"fused", {fused<T>, 1}}, {"tiled", {time_tiled<T>, time_tiled_depth<T>()}}});
+  const auto fixture = [problem = run.problem, count](Row& row, Scheme<T> scheme, bool overlap) {
+    scheme.overlap = overlap;
+    sweeps<T>(row, {problem, scheme, cublas<T>}, *gpu_ranks(count));
+  };
+  rows.add<T>("Distributed" + run.axes, fixture, kernels, overlap_axis());
+}
+
+template <typename T>
+void add_cpu_distributed(Rows& rows, const Case& base, Scaling scaling) {
+  const Case run = scaled(base, scaling, team().size());
+  const auto fixture = [problem = run.problem](Row& row, bool overlap) {
+    sweeps<T>(row, {problem, {cpu_parallel<T>, 1, overlap}, cpu_serial<T>}, *cpu_ranks());
+  };
+  rows.add_cpu<T>("CpuDistributed" + run.axes, fixture, overlap_axis());
+}
+
+template void add_distributed<float>(Rows&, const Case&, Scaling);
+template void add_distributed<double>(Rows&, const Case&, Scaling);
+template void add_cpu_distributed<float>(Rows&, const Case&, Scaling);
+template void add_cpu_distributed<double>(Rows&, const Case&, Scaling);
+
+}  // namespace warpmark::himeno

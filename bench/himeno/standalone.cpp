@@ -1,0 +1,185 @@
+// warpmark-himeno: takes its size as RIKEN's program does, and prints the three result lines that scripts look for.
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <iomanip>
+#include <iostream>
+
+#include <warpmark/error.hpp>
+
+#include "kernels/himeno/checks.hpp"
+#include "kernels/support/parsing.hpp"
+#include "kernels/support/probes.hpp"
+
+namespace warpmark::himeno {
+namespace {
+
+constexpr const char* kHelp = R"(Usage: warpmark-himeno [XS|S|M|L|XL] [--variant V] [--seconds S]
+
+Runs the Himeno benchmark in float: 3 sweeps of rehearsal, which are checked, and then the timed run.
+Without a size, reads it from standard input.
+
+  --variant V   Fused (the default; without a GPU, CpuParallel), TimeTiled, CpuSerial, OpenAcc, Cublas,
+                Grid3d, SharedTile, Packed or Texture
+  --seconds S   How long the timed run lasts (default 60)
+  --version     Print the version
+
+Exit code: 0 if it ran; 1 for a wrong result or a CUDA error; 2 for a bad argument, or if it cannot run here.
+)";
+
+struct Variant {
+  std::string name;
+  Maker<float> make;
+
+  [[nodiscard]] bool needs_gpu() const { return !name.starts_with("Cpu"); }
+};
+
+template <typename Items>
+auto find_by_name(const Items& items, const std::string& name, const char* kind) {
+  std::string names;
+  for (const auto& item : items) {
+    if (upper_case(std::string(item.name)) == upper_case(name)) return item;
+    names += concat(names.empty() ? "" : ", ", item.name);
+  }
+  throw UsageError(concat("'", name, "' is no ", kind, "; choose from ", names));
+}
+
+Variant choose_variant(const std::string& name) {
+  const std::vector<Variant> variants{{"Fused", fused<float>},
+                                      {"TimeTiled", time_tiled<float>},
+                                      {"CpuParallel", cpu_parallel<float>},
+                                      {"CpuSerial", cpu_serial<float>},
+                                      {"OpenAcc", open_acc<float>},
+                                      {"Cublas", cublas<float>},
+                                      {"Grid3d", [](const Problem& problem) { return grid3d<float>(problem, {}); }},
+                                      {"SharedTile", shared_tile<float>},
+                                      {"Packed", packed<float>},
+                                      {"Texture", texture<float>}};
+  const cudaError_t status = probes::status_of_code();
+  const std::string best = status == cudaSuccess ? "Fused" : "CpuParallel";
+  Variant variant = find_by_name(variants, name.empty() ? best : name, "variant");
+  if (variant.needs_gpu() && status != cudaSuccess) {
+    throw CannotRun(concat(variant.name, " needs a GPU, and none is usable: ", cudaGetErrorString(status)));
+  }
+  return variant;
+}
+
+double parse_seconds(const std::string& text) {
+  constexpr double kLongest = 1e6;
+  const double seconds = to_number<double>(text).value_or(0);
+  if (seconds > 0 && seconds <= kLongest) return seconds;
+  throw UsageError(concat("--seconds takes a number above 0 and up to 1000000, not '", text, "'"));
+}
+
+struct Request {
+  std::string size;
+  std::string variant;
+  double seconds = 60;
+};
+
+Request parse(const std::vector<std::string>& arguments) {
+  Request request;
+  for (auto next = arguments.begin(); next != arguments.end();) {
+    const std::string& word = *next++;
+    const std::string flag = word.substr(0, word.find('='));
+    const auto value = [&] {
+      if (flag.size() + 1 < word.size()) return word.substr(flag.size() + 1);
+      if (flag != word || next == arguments.end()) throw UsageError(flag + " needs a value");
+      return *next++;
+    };
+    if (flag == "--variant") {
+      request.variant = value();
+    } else if (flag == "--seconds") {
+      request.seconds = parse_seconds(value());
+    } else if (word.starts_with('-') || !request.size.empty()) {
+      throw UsageError(concat("'", word, "' was not expected; see --help"));
+    } else {
+      request.size = word;
+    }
+  }
+  return request;
+}
+
+std::string ask_for_size() {
+  constexpr int kLongestWord = 32;
+  std::cerr << "Grid size (XS, S, M, L or XL): ";
+  std::string size;
+  std::cin >> std::setw(kLongestWord) >> size;
+  std::cerr << "\n";
+  if (size.empty()) throw UsageError("no size was given, as an argument or on standard input");
+  return size;
+}
+
+struct Timed {
+  std::int64_t sweeps = 0;
+  double seconds = 0;
+  std::vector<double> gosa;
+};
+
+/// Batches of sweeps until the time is up; at least one.
+Timed run_for(Solver<float>& solver, int batch, double seconds) {
+  const auto start = std::chrono::steady_clock::now();
+  Timed timed;
+  do {
+    solver.advance(batch, nullptr);
+    timed.gosa = solver.gosa();
+    timed.sweeps += batch;
+    timed.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  } while (timed.seconds < seconds);
+  return timed;
+}
+
+void run(const Request& request) {
+  const Variant variant = choose_variant(request.variant);
+  const StandardSize size = find_by_name(kStandardSizes, request.size.empty() ? ask_for_size() : request.size, "size");
+  const SolverPtr<float> solver = variant.make({size.grid});
+  const int depth = solver->sweeps_per_pass();
+  std::cout << " Warpmark Himeno, size " << size.name << " (" << size.grid.ni << "x" << size.grid.nj << "x"
+            << size.grid.nk << "), variant " << variant.name << (depth > 1 ? concat(", ", depth, " sweeps a pass") : "")
+            << std::endl;
+
+  constexpr int kRehearsalSweeps = 3;
+  const Timed rehearsal = run_for(*solver, kRehearsalSweeps, 0);
+  require_right(matches_known_gosa<float>(size.grid, rehearsal.gosa).value());
+  std::cout << " The rehearsal of 3 sweeps gave the known residual" << std::endl;
+
+  // A GPU's batch is long enough for the wait at its end to cost nothing.
+  const int batch = variant.needs_gpu() ? 240 : 1;
+  const Timed timed = run_for(*solver, batch, request.seconds);
+  if (!std::isfinite(timed.gosa.back())) require_right(Verdict::wrong("the residual is not finite"));
+  const double flops = kFlopsPerPoint * static_cast<double>(size.grid.interior_points() * timed.sweeps);
+  std::printf(" Loop executed for %lld times\n", static_cast<long long>(timed.sweeps));
+  std::printf(" Gosa : %e \n", timed.gosa.back());
+  std::printf(" MFLOPS measured : %f\tcpu : %f\n", 1e-6 * flops / timed.seconds, timed.seconds);
+  if (std::fflush(stdout) != 0) throw UsageError("cannot write to standard output");
+}
+
+}  // namespace
+}  // namespace warpmark::himeno
+
+int main(int argc, char** argv) {
+  using namespace warpmark;
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  const auto has = [&](const char* flag) { return std::count(arguments.begin(), arguments.end(), flag) > 0; };
+  const auto fail = [](const std::exception& error, int exit_code) {
+    std::cerr << "warpmark-himeno: " << error.what() << ".\n";
+    return exit_code;
+  };
+  try {
+    if (has("--help") || has("-h")) {
+      std::cout << himeno::kHelp;
+    } else if (has("--version")) {
+      std::cout << WARPMARK_VERSION << "\n";
+    } else {
+      himeno::run(himeno::parse(arguments));
+    }
+    return 0;
+  } catch (const UsageError& error) {
+    return fail(error, 2);
+  } catch (const CannotRun& why) {
+    return fail(why, 2);
+  } catch (const std::exception& error) {
+    return fail(error, 1);
+  }
+}

@@ -1,0 +1,121 @@
+// Each rank has a stream for its sweeps and one for its halos, and an event with which either waits for the other.
+#include <algorithm>
+#include <chrono>
+#include <set>
+#include <thread>
+
+#include <warpmark/text.hpp>
+
+#include "kernels/himeno/distributed/courier.hpp"
+#include "kernels/support/team.hpp"
+
+namespace warpmark::himeno {
+namespace {
+
+/// NCCL's kernels wait for their peers without a limit of their own. The longest sample takes about a second.
+constexpr std::chrono::seconds kPatience{120};
+
+/// On the device that is current when it is made.
+struct Card {
+  int device = current_device();
+  Stream sweeps;
+  Owned<cudaStream_t, cudaStreamDestroy> halos;
+  Event handover{cudaEventDisableTiming};
+
+  Card() {
+    // NCCL copies with kernels, which must not queue behind the blocks of the sweep that is to hide them.
+    int lowest = 0;
+    int highest = 0;
+    cuda_check(cudaDeviceGetStreamPriorityRange(&lowest, &highest));
+    cuda_check(cudaStreamCreateWithPriority(halos.put(), cudaStreamDefault, highest));
+  }
+
+  void hand_over(cudaStream_t from, cudaStream_t to) const {
+    const OnDevice current(device);
+    handover.record(from);
+    cuda_check(cudaStreamWaitEvent(to, handover, 0));
+  }
+};
+
+/// The same in every process, whatever CUDA_VISIBLE_DEVICES says.
+std::string identity_of(int device) {
+  cudaDeviceProp properties{};
+  cuda_check(cudaGetDeviceProperties(&properties, device));
+  std::string text;
+  for (const char byte : properties.uuid.bytes) text += concat(+static_cast<unsigned char>(byte), ".");
+  return text;
+}
+
+class GpuRanks final : public Ranks {
+ public:
+  explicit GpuRanks(int count_if_alone) : count_(team().size() > 1 ? team().size() : count_if_alone) {
+    Ports ports;
+    std::set<std::string> identities;
+    team().together([&] {
+      for (int n = 0; n < count_ / team().size(); ++n) {
+        const OnDevice current((current_device() + n) % visible_devices());
+        const Card& card = cards_[team().rank() + n];
+        ports[team().rank() + n] = {card.device, card.halos};
+        identities.insert(identity_of(card.device));
+      }
+    });
+    for (const std::string& identity : team().gather(*identities.begin())) identities.insert(identity);
+    gpus_ = static_cast<int>(identities.size());
+
+    const bool wants_nccl = gpus_ == count_;
+    const std::vector<std::string> obstacles = team().gather(wants_nccl ? why_no_nccl() : "");
+    const std::string obstacle = *std::max_element(obstacles.begin(), obstacles.end());
+    const bool use_nccl = wants_nccl && obstacle.empty();
+    courier_ = use_nccl ? nccl_courier(ports, count_) : host_courier(ports);
+    route_ = use_nccl ? "NCCL" : concat("the host", obstacle.empty() ? "" : " (" + obstacle + ")");
+  }
+
+  [[nodiscard]] int count() const override { return count_; }
+  [[nodiscard]] bool is_here(int rank) const override { return cards_.contains(rank); }
+  [[nodiscard]] int gpus() const override { return gpus_; }
+  [[nodiscard]] std::string route() const override { return route_; }
+
+  void on(int rank, const std::function<void(cudaStream_t)>& work) override {
+    const OnDevice current(cards_.at(rank).device);
+    work(cards_.at(rank).sweeps);
+  }
+
+  void send(const std::vector<Message>& messages) override {
+    for (const auto& [rank, card] : cards_) card.hand_over(card.sweeps, card.halos);
+    courier_->start(messages);
+  }
+
+  void receive(const std::vector<Message>& messages) override {
+    courier_->complete(messages);
+    for (const auto& [rank, card] : cards_) card.hand_over(card.halos, card.sweeps);
+  }
+
+  void finish() override {
+    const auto deadline = std::chrono::steady_clock::now() + kPatience;
+    for (const auto& [rank, card] : cards_) {
+      cudaError_t status = cudaSuccess;
+      while ((status = cudaStreamQuery(card.sweeps)) == cudaErrorNotReady) {
+        if (std::chrono::steady_clock::now() > deadline) {
+          throw CudaError(concat("rank ", rank, " has waited ", kPatience.count(), " s for its halos"));
+        }
+        std::this_thread::yield();
+      }
+      cuda_check(status);
+    }
+  }
+
+  void cancel() override { courier_->cancel(); }
+
+ private:
+  int count_;
+  int gpus_ = 0;
+  std::map<int, Card> cards_;
+  std::unique_ptr<Courier> courier_;
+  std::string route_;
+};
+
+}  // namespace
+
+std::unique_ptr<Ranks> gpu_ranks(int count_if_alone) { return std::make_unique<GpuRanks>(count_if_alone); }
+
+}  // namespace warpmark::himeno

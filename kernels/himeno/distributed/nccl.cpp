@@ -1,0 +1,91 @@
+// Straight from GPU to GPU, with no part for the host. NCCL is large, so it is opened only when a row needs it.
+#include <nccl.h>
+
+#include <utility>
+
+#include <warpmark/text.hpp>
+
+#include "kernels/himeno/distributed/courier.hpp"
+#include "kernels/support/shared_library.hpp"
+#include "kernels/support/team.hpp"
+
+namespace warpmark::himeno {
+namespace {
+
+const SharedLibrary& library() {
+  static const SharedLibrary nccl{"libnccl.so.2", WARPMARK_NCCL_LIBRARY};
+  return nccl;
+}
+
+template <typename Function, typename... Arguments>
+void call(const char* name, Arguments... arguments) {
+  const auto function = library().find<Function>(name);
+  if (function == nullptr) throw CudaError(concat("this NCCL has no ", name));
+  const ncclResult_t result = function(arguments...);
+  if (result == ncclSuccess) return;
+  throw CudaError(concat(name, ": ", library().find<decltype(ncclGetErrorString)>("ncclGetErrorString")(result),
+                         "; NCCL_DEBUG=WARN says more"));
+}
+
+#define WARPMARK_NCCL(function, ...) call<decltype(function)>(#function, __VA_ARGS__)
+
+/// Calls in a group start together, so that none waits for one that comes after it.
+void as_group(const std::function<void()>& calls) {
+  call<decltype(ncclGroupStart)>("ncclGroupStart");
+  calls();
+  call<decltype(ncclGroupEnd)>("ncclGroupEnd");
+}
+
+ncclUniqueId agreed_id() {
+  ncclUniqueId id{};
+  team().together([&] {
+    if (team().rank() == 0) WARPMARK_NCCL(ncclGetUniqueId, &id);
+  });
+  team().from_leader({id.internal, sizeof(id.internal)}).copy(id.internal, sizeof(id.internal));
+  return id;
+}
+
+/// Unlike `ncclCommDestroy`, this waits for no other rank, and it ends the kernels that do.
+void abort_communicator(ncclComm_t communicator) {
+  library().find<decltype(ncclCommAbort)>("ncclCommAbort")(communicator);
+}
+
+class NcclCourier final : public Courier {
+ public:
+  NcclCourier(Ports ports, int count) : ports_(std::move(ports)) {
+    const ncclUniqueId id = agreed_id();
+    as_group([&] {
+      for (const auto& [rank, port] : ports_) {
+        const OnDevice current(port.device);
+        WARPMARK_NCCL(ncclCommInitRank, communicators_[rank].put(), count, id, rank);
+      }
+    });
+  }
+
+  void start(const std::vector<Message>& messages) override {
+    as_group([&] {
+      for (const auto& [from, to, source, target, bytes] : messages) {
+        if (source) WARPMARK_NCCL(ncclSend, source, bytes, ncclChar, to, communicator(from), ports_.at(from).stream);
+        if (target) WARPMARK_NCCL(ncclRecv, target, bytes, ncclChar, from, communicator(to), ports_.at(to).stream);
+      }
+    });
+  }
+
+  void cancel() override { communicators_.clear(); }
+
+ private:
+  [[nodiscard]] ncclComm_t communicator(int rank) const { return communicators_.at(rank); }
+
+  Ports ports_;
+  std::map<int, Owned<ncclComm_t, abort_communicator>> communicators_;
+};
+
+}  // namespace
+
+std::string why_no_nccl() { return library() ? "" : "libnccl2 is not installed"; }
+
+std::unique_ptr<Courier> nccl_courier(const Ports& ports, int count) {
+  return std::make_unique<NcclCourier>(ports, count);
+}
+
+}  // namespace warpmark::himeno

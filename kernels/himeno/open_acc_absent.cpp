@@ -1,0 +1,16 @@
+// Built in place of open_acc.cpp where the compiler cannot offload.
+#include <warpmark/error.hpp>
+
+#include "kernels/himeno/solver.hpp"
+
+namespace warpmark::himeno {
+
+template <typename T>
+SolverPtr<T> open_acc(const Problem& /*problem*/) {
+  throw CannotRun("this build has no OpenACC: it needs GCC with its gcc-N-offload-nvptx");
+}
+
+template SolverPtr<float> open_acc(const Problem&);
+template SolverPtr<double> open_acc(const Problem&);
+
+}  // namespace warpmark::himeno

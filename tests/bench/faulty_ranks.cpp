@@ -1,0 +1,38 @@
+// Rows that misbehave on one rank of a team.
+#include <chrono>
+#include <thread>
+
+#include <warpmark/warpmark.hpp>
+
+#include "kernels/support/team.hpp"
+
+namespace warpmark {
+namespace {
+
+enum class Fault { kNone, kWrong, kCannotRun, kThrows };
+
+void on_every_rank(Row& row, int faulty_rank, Fault fault) {
+  const auto here = [&](Fault kind) { return fault == kind && team().rank() == faulty_rank; };
+  team().together([&] {
+    if (here(Fault::kCannotRun)) throw CannotRun("needs two moons");
+  });
+  int runs = 0;
+  const auto run = [&](cudaStream_t) {
+    if (++runs == 3 && here(Fault::kThrows)) throw std::runtime_error("the link went down");
+    team().barrier();
+    if (team().rank() == faulty_rank) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  };
+  row.measure({.run = run, .check = [&] { return close_to("the answer", here(Fault::kWrong) ? 41 : 42, 42); }});
+  row.counter("runs_apart", team().max(runs) + team().max(-runs));
+}
+
+const Family kTeam({.name = "Team"}, [](Rows& rows) {
+  rows.add_cpu(concat("Naps/ranks:", team().size()), on_every_rank, Axis("on", {0, 1}),
+               Choice<Fault>("fault", {{"wrong", Fault::kWrong},
+                                       {"cannot_run", Fault::kCannotRun},
+                                       {"throws", Fault::kThrows},
+                                       {"none", Fault::kNone}}));
+});
+
+}  // namespace
+}  // namespace warpmark
