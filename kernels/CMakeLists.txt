@@ -8,7 +8,7 @@ target_link_libraries(warpmark_support PUBLIC CUDA::cudart_static PRIVATE OpenMP
 add_library(warpmark_kernels STATIC
   support/blas.cpp support/busy_work.cu support/driver.cpp support/host_array.cpp support/texture.cpp
   himeno/checks.cpp himeno/cpu.cpp himeno/device_arrays.cu himeno/fused.cu himeno/passes.cpp himeno/ports.cu
-  himeno/time_tiled.cu
+  himeno/time_tiled/plan.cpp himeno/time_tiled/portable.cu himeno/time_tiled/staged.cu
   himeno/distributed/cpu_ranks.cpp himeno/distributed/distributed.cpp himeno/distributed/gpu_ranks.cpp
   himeno/distributed/host_courier.cpp himeno/distributed/slabs.cpp)
 list(TRANSFORM concepts APPEND .c* OUTPUT_VARIABLE patterns)

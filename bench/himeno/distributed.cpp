@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "bench/himeno/sweeps.hpp"
-#include "kernels/himeno/passes.hpp"
 #include "kernels/support/team.hpp"
 
 namespace warpmark::himeno {
@@ -49,10 +48,18 @@ Verdict agrees_with_witness(const Run<T>& run, Ranks& ranks) {
   return verdict;
 }
 
-std::string note_on(const Ranks& ranks, int depth) {
-  std::string note = concat(std::max(ranks.count(), 2), " slabs");
+template <typename T>
+std::string note_on(const Distributed<T>& solver, const Ranks& ranks) {
+  std::string note = concat(solver.note(), solver.note().empty() ? "" : "; ", std::max(ranks.count(), 2), " slabs");
   if (ranks.gpus() > 0) note += concat(" on ", ranks.gpus(), ranks.gpus() == 1 ? " GPU" : " GPUs");
-  return concat(depth > 1 ? concat(depth, " sweeps a pass; ") : "", note, "; halos through ", ranks.route());
+  return concat(note, "; halos through ", ranks.route());
+}
+
+/// The kernel sets the depth of the halos, so all ranks must have the same.
+template <typename T>
+TiledKernel best_kernel_for_all(const Grid& grid) {
+  const bool some_portable = team().max(best_tiled_kernel<T>(grid) == TiledKernel::kPortable ? 1 : 0) > 0;
+  return some_portable ? TiledKernel::kPortable : TiledKernel::kStaged;
 }
 
 template <typename T>
@@ -78,7 +85,7 @@ void sweeps(Row& row, const Run<T>& run, Ranks& ranks) {
           .operations = static_cast<double>(count),
           .clock = on_cpu ? Clock::kHost : Clock::kEvents,
           .reuses_on_chip = true,  // Thin slabs stay in L2.
-          .note = note_on(ranks, run.scheme.depth),
+          .note = note_on(*solver, ranks),
           .run = [&](cudaStream_t stream) { solver->advance(count, stream); },
           .check = check};
   const double seconds = row.measure(job);
@@ -108,9 +115,9 @@ void add_distributed(Rows& rows, const Case& base, Scaling scaling) {
   const int in_process = rows.flag("device") ? 1 : std::max(visible_devices(), 1);
   const int count = team().size() > 1 ? team().size() : in_process;
   const Case run = scaled(base, scaling, count);
-  const Choice<Scheme<T>> kernels("kernel",
-                                  {{"fused", {fused<T>, 1}}, {"tiled", {time_tiled<T>, time_tiled_depth<T>()}}});
-  const auto fixture = [problem = run.problem, count](Row& row, Scheme<T> scheme, bool overlap) {
+  const Choice<bool> kernels("kernel", {{"fused", false}, {"tiled", true}});
+  const auto fixture = [problem = run.problem, count](Row& row, bool tiled, bool overlap) {
+    Scheme<T> scheme = tiled ? tiled_scheme<T>(best_kernel_for_all<T>(problem.grid)) : Scheme<T>{fused<T>};
     scheme.overlap = overlap;
     sweeps<T>(row, {problem, scheme, cublas<T>}, *gpu_ranks(count));
   };

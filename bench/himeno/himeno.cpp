@@ -30,7 +30,6 @@ void sweeps(Row& row, const Variant<T>& variant, const Problem& problem) {
   const int count = on_cpu ? kCpuSweeps : kGpuSweeps;
   const Work work = work_of_a_sweep<T>(problem.grid);
   SolverPtr<T> solver = variant.make(problem);
-  const int depth = solver->sweeps_per_pass();
   const bool fits_l2 = !on_cpu && work.bytes < 8.0 * device_attribute(cudaDevAttrL2CacheSize);
 
   const auto check = [&] {
@@ -45,8 +44,8 @@ void sweeps(Row& row, const Variant<T>& variant, const Problem& problem) {
                .bound = on_cpu ? Bound::kHostRead : Bound::kDramRead,
                .operations = static_cast<double>(count),
                .clock = variant.clock,
-               .reuses_on_chip = depth > 1 || fits_l2,
-               .note = depth > 1 ? concat(depth, " sweeps a pass") : "",
+               .reuses_on_chip = solver->sweeps_per_pass() > 1 || fits_l2,
+               .note = solver->note(),
                .run = [&](cudaStream_t stream) { solver->advance(count, stream); },
                .check = check});
 }
@@ -75,9 +74,12 @@ class Ladder {
     if (rows_.managed_memory()) add("Managed", {managed<T>, plain_3d});
   }
 
-  void add_top_rungs() {
+  void add_top_rungs(bool with_portable) {
     add("Fused", {fused<T>, cublas<T>, Clock::kGatedEvents});
     add("TimeTiled", {time_tiled<T>, cublas<T>, Clock::kGatedEvents});
+    if (!with_portable) return;
+    const Maker<T> portable = [](const Problem& problem) { return time_tiled_by<T>(TiledKernel::kPortable, problem); };
+    add("TimeTiled", {portable, cublas<T>, Clock::kGatedEvents}, "/kernel:portable");
   }
 
  private:
@@ -135,7 +137,7 @@ void add_rows(Rows& rows) {
     const Case base{{size.value, start}, concat("/size:", size.label, start == Start::kRandom ? "/start:random" : "")};
     Ladder<T> ladder(rows, base);
     if (in_float_at({"S", "M", "L"})) ladder.add_lower_rungs(all);
-    if (in_float_at({"S", "M", "XL"}) || own_grid || size.label == "L") ladder.add_top_rungs();
+    if (in_float_at({"S", "M", "XL"}) || own_grid || size.label == "L") ladder.add_top_rungs(all || size.label == "L");
     for (const Scaling scaling : {Scaling::kStrong, Scaling::kWeak}) {
       if (in_float_at({"M"})) add_cpu_distributed<T>(rows, base, scaling);
       if (in_float_at({scaling == Scaling::kStrong ? "XL" : "L"})) add_distributed<T>(rows, base, scaling);

@@ -134,9 +134,8 @@ void run(const Request& request) {
   const Variant variant = choose_variant(request.variant);
   const StandardSize size = find_by_name(kStandardSizes, request.size.empty() ? ask_for_size() : request.size, "size");
   const SolverPtr<float> solver = variant.make({size.grid});
-  const int depth = solver->sweeps_per_pass();
   std::cout << " Warpmark Himeno, size " << size.name << " (" << size.grid.ni << "x" << size.grid.nj << "x"
-            << size.grid.nk << "), variant " << variant.name << (depth > 1 ? concat(", ", depth, " sweeps a pass") : "")
+            << size.grid.nk << "), variant " << variant.name << (solver->note().empty() ? "" : ": ") << solver->note()
             << std::endl;
 
   constexpr int kRehearsalSweeps = 3;

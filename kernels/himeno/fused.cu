@@ -64,14 +64,16 @@ __global__ void __launch_bounds__(kBlockThreads, 2) fused_sweep(Fields<T> fields
 }  // namespace
 
 template <typename T>
-void fused_pass(const Fields<T>& fields, Planes planes, int /*sweeps*/, double* gosa, cudaStream_t stream) {
-  const Grid grid = fields.layout.grid;
-  const int packs_in_plane = (grid.nj - 2) * (fields.layout.row / Pack<T>::kSize);
-  launch(fused_sweep<T>, {dim3(ceil_div(packs_in_plane, kBlockThreads), planes.count()), kBlockThreads}, stream, fields,
-         planes.first, gosa);
+Pass<T> fused_pass() {
+  const auto run = [](const Fields<T>& fields, Planes planes, int /*sweeps*/, double* gosa, cudaStream_t stream) {
+    const int packs_in_plane = (fields.layout.grid.nj - 2) * (fields.layout.row / Pack<T>::kSize);
+    const dim3 blocks(ceil_div(packs_in_plane, kBlockThreads), planes.count());
+    launch(fused_sweep<T>, {blocks, kBlockThreads}, stream, fields, planes.first, gosa);
+  };
+  return {"", Arrangement::kSeparate, 1, run};
 }
 
-template void fused_pass(const Fields<float>&, Planes, int, double*, cudaStream_t);
-template void fused_pass(const Fields<double>&, Planes, int, double*, cudaStream_t);
+template Pass<float> fused_pass();
+template Pass<double> fused_pass();
 
 }  // namespace warpmark::himeno

@@ -13,48 +13,67 @@ namespace {
 template <typename T>
 class SwappingSolver final : public PassSolver<T> {
  public:
-  using Pass = void (*)(const Fields<T>&, Planes, int, double*, cudaStream_t);
-
-  SwappingSolver(const Problem& problem, Arrangement arrangement, Pass launcher, int depth)
-      : arrays_(problem, arrangement), pass_(launcher), depth_(depth) {}
+  SwappingSolver(const Problem& problem, Pass<T> kernel)
+      : arrays_(problem, kernel.arrangement), pass_(std::move(kernel)) {}
 
   void begin(int sweeps, cudaStream_t stream) override {
     if (std::cmp_not_equal(gosa_.size(), sweeps)) gosa_ = DeviceBuffer<double>(sweeps);
     gosa_.zero(stream);
   }
   void pass(Planes planes, int done, int sweeps, cudaStream_t stream) override {
-    pass_(fields(), planes, sweeps, gosa_.data() + done, stream);
+    pass_.run(fields(), planes, sweeps, gosa_.data() + done, stream);
   }
   void swap_fields() override { std::swap(arrays_.pressure, arrays_.out); }
   [[nodiscard]] Fields<T> fields() override { return arrays_.fields(); }
 
   [[nodiscard]] std::vector<double> gosa() const override { return gosa_.to_host(); }
   [[nodiscard]] std::vector<T> pressure() const override { return arrays_.dense_pressure(); }
-  [[nodiscard]] int sweeps_per_pass() const override { return depth_; }
+  [[nodiscard]] int sweeps_per_pass() const override { return pass_.depth; }
+  [[nodiscard]] std::string kernel() const override { return pass_.kernel; }
 
  private:
   DeviceArrays<T> arrays_;
   DeviceBuffer<double> gosa_{0};
-  Pass pass_;
-  int depth_;
+  Pass<T> pass_;
 };
+
+template <typename T>
+Pass<T> tiled_pass(TiledKernel kernel) {
+  if (kernel == TiledKernel::kPortable) return portable_pass<T>();
+  if (auto staged = staged_pass<T>()) return *staged;
+  throw CannotRun("the staged kernel needs a card and a build for compute capability 9 or 10");
+}
 
 }  // namespace
 
 template <typename T>
 PassSolverPtr<T> fused(const Problem& problem) {
-  return std::make_unique<SwappingSolver<T>>(problem, Arrangement::kSeparate, fused_pass<T>, 1);
+  return std::make_unique<SwappingSolver<T>>(problem, fused_pass<T>());
 }
 
 template <typename T>
-PassSolverPtr<T> time_tiled(const Problem& problem) {
-  return std::make_unique<SwappingSolver<T>>(problem, Arrangement::kInterleaved, time_tiled_pass<T>,
-                                             time_tiled_depth<T>());
+TiledKernel best_tiled_kernel(const Grid& grid) {
+  constexpr int kHalfACluster = 16;  // With no more rows than this, half of the staged kernel's blocks would be idle.
+  return grid.nj > kHalfACluster && staged_pass<T>() ? TiledKernel::kStaged : TiledKernel::kPortable;
+}
+
+template <typename T>
+int depth_of(TiledKernel kernel) {
+  return tiled_pass<T>(kernel).depth;
+}
+
+template <typename T>
+PassSolverPtr<T> time_tiled_by(TiledKernel kernel, const Problem& problem) {
+  return std::make_unique<SwappingSolver<T>>(problem, tiled_pass<T>(kernel));
 }
 
 template PassSolverPtr<float> fused(const Problem&);
 template PassSolverPtr<double> fused(const Problem&);
-template PassSolverPtr<float> time_tiled(const Problem&);
-template PassSolverPtr<double> time_tiled(const Problem&);
+template TiledKernel best_tiled_kernel<float>(const Grid&);
+template TiledKernel best_tiled_kernel<double>(const Grid&);
+template int depth_of<float>(TiledKernel);
+template int depth_of<double>(TiledKernel);
+template PassSolverPtr<float> time_tiled_by(TiledKernel, const Problem&);
+template PassSolverPtr<double> time_tiled_by(TiledKernel, const Problem&);
 
 }  // namespace warpmark::himeno

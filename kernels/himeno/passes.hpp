@@ -1,21 +1,32 @@
-// Passes over memory that read `fields.pressure`, write some planes of the new pressure to `fields.out`, and add each
-// sweep's gosa to a slot of `gosa` on the card. None makes the host wait.
+// The kernels of `Fused` and `TimeTiled`, each ready to run on the card that is current.
 #pragma once
 
 #include <cuda_runtime_api.h>
+
+#include <functional>
+#include <optional>
+#include <string>
 
 #include "kernels/himeno/stencil.hpp"
 
 namespace warpmark::himeno {
 
-/// One sweep, on separate coefficients.
 template <typename T>
-void fused_pass(const Fields<T>& fields, Planes planes, int sweeps, double* gosa, cudaStream_t stream);
+struct Pass {
+  std::string kernel;  ///< Its name, if the variant has several.
+  Arrangement arrangement;
+  int depth;  ///< The most sweeps that it makes.
+  /// Reads `fields.pressure`, writes some planes of the new pressure to `fields.out`, and adds each sweep's gosa to a
+  /// slot on the card. Does not make the host wait.
+  std::function<void(const Fields<T>& fields, Planes planes, int sweeps, double* gosa, cudaStream_t)> run;
+};
 
-/// One or `time_tiled_depth<T>()` sweeps, on interleaved coefficients.
 template <typename T>
-void time_tiled_pass(const Fields<T>& fields, Planes planes, int sweeps, double* gosa, cudaStream_t stream);
+Pass<T> fused_pass();
 template <typename T>
-int time_tiled_depth();
+Pass<T> portable_pass();
+/// None unless the card has compute capability 9 or 10, and this was built for such a card.
+template <typename T>
+std::optional<Pass<T>> staged_pass();
 
 }  // namespace warpmark::himeno

@@ -16,6 +16,9 @@ struct Planes {
 
   bool operator==(const Planes&) const = default;
   [[nodiscard]] WARPMARK_HOST_DEVICE int count() const { return end - first; }
+  [[nodiscard]] WARPMARK_HOST_DEVICE bool holds(int i) const {
+    return static_cast<unsigned>(i - first) < static_cast<unsigned>(count());  // One comparison in place of two.
+  }
 };
 
 /// Points along each side, boundary included; `k` runs fastest.

@@ -4,9 +4,13 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <functional>
 #include <memory>
+#include <string>
 #include <vector>
+
+#include <warpmark/text.hpp>
 
 #include "kernels/himeno/stencil.hpp"
 
@@ -31,6 +35,13 @@ class Solver {
 
   /// How many sweeps one pass over memory advances. Published scores make one.
   [[nodiscard]] virtual int sweeps_per_pass() const { return 1; }
+  /// Which of its kernels a variant has chosen, if it has several.
+  [[nodiscard]] virtual std::string kernel() const { return ""; }
+
+  /// What must be said beside a score.
+  [[nodiscard]] std::string note() const {
+    return sweeps_per_pass() == 1 ? "" : concat(sweeps_per_pass(), " sweeps a pass, ", kernel(), " kernel");
+  }
 };
 
 template <typename T>
@@ -38,25 +49,22 @@ using SolverPtr = std::unique_ptr<Solver<T>>;
 template <typename T>
 using Maker = std::function<SolverPtr<T>(const Problem&)>;
 
-/// What is left when `depth` does not divide the sweeps goes one sweep a pass.
-inline int sweeps_of_next_pass(int sweeps_left, int depth) { return sweeps_left >= depth ? depth : 1; }
-
 /// A variant whose passes read one field and write another. `Distributed` takes these steps itself.
 template <typename T>
 class PassSolver : public Solver<T> {
  public:
   void advance(int sweeps, cudaStream_t stream) final {
     begin(sweeps, stream);
-    for (int done = 0, count = 0; done < sweeps; done += count) {
-      count = sweeps_of_next_pass(sweeps - done, this->sweeps_per_pass());
-      pass(fields().layout.grid.interior_planes(), done, count, stream);
+    const int depth = this->sweeps_per_pass();
+    for (int done = 0; done < sweeps; done += depth) {
+      pass(fields().layout.grid.interior_planes(), done, std::min(depth, sweeps - done), stream);
       swap_fields();
     }
   }
 
   /// Sets the gosa of so many sweeps to 0.
   virtual void begin(int sweeps, cudaStream_t stream) = 0;
-  /// Writes these planes of `fields().out` as they are after `sweeps` more, which is 1 or `sweeps_per_pass()`. Adds
+  /// Writes these planes of `fields().out` as they are after `sweeps` more, at most `sweeps_per_pass()`. Adds
   /// their share to the gosa of the sweeps that follow the `done` ones.
   virtual void pass(Planes planes, int done, int sweeps, cudaStream_t stream) = 0;
   virtual void swap_fields() = 0;
@@ -93,7 +101,21 @@ template <typename T>
 SolverPtr<T> managed(const Problem& problem);
 template <typename T>
 PassSolverPtr<T> fused(const Problem& problem);
+
+enum class TiledKernel { kPortable, kStaged };
+
+/// For the current card.
 template <typename T>
-PassSolverPtr<T> time_tiled(const Problem& problem);
+TiledKernel best_tiled_kernel(const Grid& grid);
+/// These two throw `CannotRun` if the current card cannot run the kernel.
+template <typename T>
+int depth_of(TiledKernel kernel);
+template <typename T>
+PassSolverPtr<T> time_tiled_by(TiledKernel kernel, const Problem& problem);
+
+template <typename T>
+PassSolverPtr<T> time_tiled(const Problem& problem) {
+  return time_tiled_by<T>(best_tiled_kernel<T>(problem.grid), problem);
+}
 
 }  // namespace warpmark::himeno

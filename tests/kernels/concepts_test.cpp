@@ -68,8 +68,8 @@ using SharedMemoryOnGpu = GpuTest;
 constexpr Random<float> kWhole{.high = 100, .whole = true};
 
 template <typename T>
-void expect_himeno_field() {
-  const himeno::Problem problem{{6, 14, 31}, himeno::Start::kRandom};  // Two tiles each way.
+void expect_himeno_field(const himeno::Grid& grid) {
+  const himeno::Problem problem{grid, himeno::Start::kRandom};
   for (const auto& make :
        std::vector<himeno::Maker<T>>{himeno::shared_tile<T>, himeno::fused<T>, himeno::time_tiled<T>}) {
     EXPECT_EQ(agrees(outcome_of(make(problem), 5), outcome_of(himeno::cpu_serial<T>(problem), 5)).problem(), "");
@@ -77,8 +77,11 @@ void expect_himeno_field() {
 }
 
 TEST_F(SharedMemoryOnGpu, HimenoTilesAreRight) {
-  expect_himeno_field<float>();
-  expect_himeno_field<double>();
+  // The first grid gets the portable kernel, and the second the staged one where the card has it.
+  for (const himeno::Grid grid : {himeno::Grid{6, 14, 35}, himeno::Grid{4, 34, 9}}) {
+    expect_himeno_field<float>(grid);
+    expect_himeno_field<double>(grid);
+  }
 }
 
 TEST_F(SharedMemoryOnGpu, TransposeTakesAnyShape) {

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "kernels/himeno/checks.hpp"
+#include "kernels/himeno/passes.hpp"
 #include "tests/helpers/gpu_test.hpp"
 
 namespace warpmark::himeno {
@@ -8,8 +9,10 @@ namespace {
 
 template <typename T>
 void expect_reference_field(const Maker<T>& make) {
-  for (const Grid grid : {Grid{3, 3, 3}, Grid{5, 7, 9}, Grid{33, 17, 130}, Grid{4, 70, 5}, Grid{70, 45, 64}}) {
-    for (const int sweeps : {1, 2, 4, 7, 13}) {
+  // The last has more tiles than an H100 takes at once.
+  for (const Grid grid :
+       {Grid{3, 3, 3}, Grid{5, 7, 9}, Grid{33, 17, 130}, Grid{4, 70, 5}, Grid{70, 45, 64}, Grid{4, 330, 430}}) {
+    for (const int sweeps : {1, 2, 4, 5, 13}) {
       const Problem problem{grid, Start::kRandom};
       EXPECT_EQ(agrees(outcome_of(make(problem), sweeps), outcome_of(cpu_serial<T>(problem), sweeps)).problem(), "")
           << grid.ni << "x" << grid.nj << "x" << grid.nk << ", " << sweeps << " sweeps of " << sizeof(T) << " bytes";
@@ -81,7 +84,20 @@ TEST_F(HimenoOnGpu, SharedTileIsRight) { expect_right(shared_tile<float>, shared
 TEST_F(HimenoOnGpu, PackedIsRight) { expect_right(packed<float>, packed<double>); }
 TEST_F(HimenoOnGpu, TextureIsRight) { expect_right(texture<float>, texture<double>); }
 TEST_F(HimenoOnGpu, FusedIsRight) { expect_right(fused<float>, fused<double>); }
-TEST_F(HimenoOnGpu, TimeTiledIsRight) { expect_right(time_tiled<float>, time_tiled<double>); }
+
+void expect_right(TiledKernel kernel) {
+  expect_right([=](const Problem& problem) { return time_tiled_by<float>(kernel, problem); },
+               [=](const Problem& problem) { return time_tiled_by<double>(kernel, problem); });
+}
+
+TEST_F(HimenoOnGpu, PortableTimeTiledIsRight) { expect_right(TiledKernel::kPortable); }
+
+TEST_F(HimenoOnGpu, StagedTimeTiledIsRight) {
+  if (!staged_pass<float>()) GTEST_SKIP() << "needs a card and a build for Hopper";
+  expect_right(TiledKernel::kStaged);
+  EXPECT_EQ(time_tiled<float>({{9, 40, 40}})->note(), "5 sweeps a pass, staged kernel");
+  EXPECT_EQ(time_tiled<float>({{9, 16, 40}})->note(), "4 sweeps a pass, portable kernel");
+}
 
 TEST_F(HimenoOnGpu, OpenAccIsRight) {
   try {

@@ -1,12 +1,12 @@
 // slabs_check cpu|gpu [RANKS]: compares the distributed field and gosa with the plain loops', on whatever ranks it is
 // started with. RANKS is for a process that is alone. Prints the route of the halos, and exits 1 if anything differs.
 #include <iostream>
+#include <set>
 
 #include <warpmark/device.hpp>
 
 #include "kernels/himeno/checks.hpp"
 #include "kernels/himeno/distributed/distributed.hpp"
-#include "kernels/himeno/passes.hpp"
 #include "kernels/support/launcher.hpp"
 
 namespace warpmark::himeno {
@@ -38,8 +38,11 @@ int count_faults(Ranks& ranks, Scheme<T> scheme) {
 template <typename T>
 int count_faults(Ranks& ranks) {
   if (ranks.gpus() == 0) return count_faults<T>(ranks, {cpu_parallel<T>});
-  const int of_fused = count_faults<T>(ranks, {fused<T>});
-  return of_fused + count_faults<T>(ranks, {time_tiled<T>, time_tiled_depth<T>()});
+  int faults = count_faults<T>(ranks, {fused<T>});
+  for (const TiledKernel kernel : std::set{TiledKernel::kPortable, best_tiled_kernel<T>({64, 64, 64})}) {
+    faults += count_faults<T>(ranks, tiled_scheme<T>(kernel));
+  }
+  return faults;
 }
 
 }  // namespace

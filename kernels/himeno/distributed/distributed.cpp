@@ -32,9 +32,8 @@ template <typename T>
 void Distributed<T>::run(int sweeps, bool with_halos) {
   try {
     for_each_part([&](const Part& part, cudaStream_t stream) { part.solver->begin(sweeps, stream); });
-    for (int done = 0, count = 0; done < sweeps; done += count) {
-      count = sweeps_of_next_pass(sweeps - done, scheme_.depth);
-      pass(done, count, with_halos ? messages() : std::vector<Message>{});
+    for (int done = 0; done < sweeps; done += scheme_.depth) {
+      pass(done, std::min(scheme_.depth, sweeps - done), with_halos ? messages() : std::vector<Message>{});
     }
     ranks_.finish();
   } catch (...) {

@@ -23,6 +23,11 @@ struct Scheme {
   bool overlap = true;
 };
 
+template <typename T>
+Scheme<T> tiled_scheme(TiledKernel kernel) {
+  return {[kernel](const Problem& problem) { return time_tiled_by<T>(kernel, problem); }, depth_of<T>(kernel)};
+}
+
 /// The whole team must make it and advance it. A rank has one slab, but a single rank has two, or it would have
 /// nothing to exchange.
 template <typename T>
@@ -39,6 +44,7 @@ class Distributed final : public Solver<T> {
   /// Of `own_planes()` only.
   [[nodiscard]] std::vector<T> pressure() const override;
   [[nodiscard]] int sweeps_per_pass() const override { return scheme_.depth; }
+  [[nodiscard]] std::string kernel() const override { return parts_.front().solver->kernel(); }
 
   /// The planes of this process's slabs.
   [[nodiscard]] Planes own_planes() const { return {parts_.front().slab.own.first, parts_.back().slab.own.end}; }

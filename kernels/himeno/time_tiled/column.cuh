@@ -1,0 +1,92 @@
+// Several sweeps in one pass over memory. Twelve of the fourteen words that a sweep moves are coefficients, so a
+// thread keeps those of its (j, k) column in registers until every sweep of the pass has used them.
+//
+// A block owns a tile of columns and marches along i. Each sweep trails the one before it by a plane:
+//
+//   step s:   sweep 0 receives plane s   of the old pressure, and finishes its plane s-1
+//             sweep 1 receives plane s-1 from sweep 0,        and finishes its plane s-2
+//             ...                        the last sweep's plane goes to memory
+//
+// This file is a thread's part in that. portable.cu and staged.cu differ in how the planes reach it.
+#pragma once
+
+#include "kernels/himeno/stencil.hpp"
+#include "kernels/support/block_sum.cuh"
+#include "kernels/support/pack.cuh"
+
+namespace warpmark::himeno {
+
+/// One point's coefficients, as they lie in the interleaved arrangement.
+template <typename T>
+struct PointCoefficients {
+  static constexpr int kPacks = kCoefficients / Pack<T>::kSize;
+  Pack<T> packs[kPacks];
+
+  __device__ T operator[](int which) const { return packs[which / Pack<T>::kSize][which % Pack<T>::kSize]; }
+};
+
+/// The sweeps of one pass. If it has fewer than the kernel's depth, the others hand on the pressure unchanged.
+template <typename T, int Depth>
+struct Sweeps {
+  T omega[Depth] = {};
+  int count;
+  double* gosa;
+
+  Sweeps(int sweeps, double* first_gosa) : count(sweeps), gosa(first_gosa) {
+    for (int sweep = 0; sweep < count; ++sweep) omega[sweep] = kOmega<T>;
+  }
+};
+
+/// One sweep of one column. The stencil is regrouped by plane, so that each is read from shared memory only once.
+template <typename T>
+class RunningSweep {
+ public:
+  /// Takes the next plane, as `p(dj, dk)`, and returns the new pressure of the plane before it. Its residual is added
+  /// to the gosa if it `counts`.
+  template <typename Plane>
+  __device__ T receive(const Plane& p, const PointCoefficients<T>& before, const PointCoefficients<T>& own, T omega,
+                       bool counts) {
+    const T slope_j = p(1, 0) - p(-1, 0);
+    const T slope_k = p(0, 1) - p(0, -1);
+    const T whole = sum_ + before[kA0] * p(0, 0) + before[kB0] * slope_j + before[kB2] * slope_k;
+    const T r = (whole * before[kA3] - centre_) * before[kBnd];
+    const T updated = centre_ + omega * r;
+    const T with_this = squares_ + r * r;
+    squares_ = counts ? with_this : squares_;  // A branch here would make the compiler copy the code around it.
+
+    const T twist = (p(1, 1) - p(1, -1)) - (p(-1, 1) - p(-1, -1));
+    sum_ = own[kWrk1] + own[kC0] * centre_ - own[kB0] * slope_j_ - own[kB2] * slope_k_ + own[kA1] * p(1, 0) +
+           own[kC1] * p(-1, 0) + own[kA2] * p(0, 1) + own[kC2] * p(0, -1) + own[kB1] * twist;
+    work_out_now(sum_);
+    centre_ = p(0, 0);
+    slope_j_ = slope_j;
+    slope_k_ = slope_k;
+    return updated;
+  }
+
+  [[nodiscard]] __device__ T squares() const { return squares_; }
+
+ private:
+  // Or the compiler puts the sum off until the next step uses it, and holds all of its operands in registers.
+  __device__ static void work_out_now(float& value) { asm volatile("" : "+f"(value)); }
+  __device__ static void work_out_now(double& value) { asm volatile("" : "+d"(value)); }
+
+  T sum_ = 0;  // The terms of the last plane received, but for those from the plane after it.
+  T centre_ = 0;
+  T slope_j_ = 0;
+  T slope_k_ = 0;
+  T squares_ = 0;
+};
+
+/// The whole block must call it.
+template <typename T, int Depth>
+__device__ void add_to_gosa(const RunningSweep<T> (&running)[Depth], const Sweeps<T, Depth>& sweeps) {
+#pragma unroll
+  for (int sweep = 0; sweep < Depth; ++sweep) {
+    const double of_block = block_sum(static_cast<double>(running[sweep].squares()));
+    if (threadIdx.x == 0 && sweep < sweeps.count) atomicAdd(sweeps.gosa + sweep, of_block);
+    __syncthreads();
+  }
+}
+
+}  // namespace warpmark::himeno

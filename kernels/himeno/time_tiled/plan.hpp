@@ -1,0 +1,79 @@
+// Which columns and planes each worker of a time-tiled pass takes. A worker is a block, or a cluster of them.
+//
+// A sweep's result is wrong one column further in from the tile's edge than its input was. So tiles overlap and only
+// their middles are kept, except at the grid's boundary, which no sweep changes.
+#pragma once
+
+#include "kernels/himeno/problem.hpp"
+
+namespace warpmark::himeno {
+
+struct TileShape {
+  int width = 0;   ///< Along k.
+  int height = 0;  ///< Along j.
+  int depth = 0;   ///< Sweeps.
+  int ring = 0;    ///< The kernel makes its steps so many at a time.
+};
+
+/// A tile along one side of the grid.
+struct Stretch {
+  int origin = 0;
+  int first_kept = 0;
+  int end_kept = 0;
+
+  [[nodiscard]] WARPMARK_HOST_DEVICE bool keeps(int offset) const {
+    return origin + offset >= first_kept && origin + offset < end_kept;
+  }
+};
+
+/// The tiles along one side of the grid.
+struct Side {
+  int points = 0;
+  int tile = 0;
+  int overlap = 0;
+
+  [[nodiscard]] WARPMARK_HOST_DEVICE int tiles() const {
+    return points <= tile ? 1 : ceil_div(points - 2 * overlap, tile - 2 * overlap);
+  }
+  [[nodiscard]] WARPMARK_HOST_DEVICE Stretch stretch(int n) const {
+    const int origin = n * (tile - 2 * overlap);
+    return {origin, n == 0 ? 1 : origin + overlap, origin + tile >= points ? points - 1 : origin + tile - overlap};
+  }
+};
+
+struct Share {
+  Stretch j;
+  Stretch k;
+  Planes planes;
+};
+
+/// The tiles that fill whole waves march through all planes. The rest are cut along i, so that they fill the card too.
+struct Plan {
+  Side j;
+  Side k;
+  Planes planes;
+  int whole_tiles = 0;
+  int cut_tiles = 0;
+  int piece_length = 0;
+  int workers = 0;
+
+  [[nodiscard]] WARPMARK_HOST_DEVICE Share share_of(int worker) const {
+    int tile = worker;
+    Planes own = planes;
+    if (worker >= whole_tiles) {
+      tile = whole_tiles + (worker - whole_tiles) % cut_tiles;
+      own.first += (worker - whole_tiles) / cut_tiles * piece_length;
+      own.end = own.first + piece_length < planes.end ? own.first + piece_length : planes.end;
+    }
+    // Tiles are counted in strips, so that a wave is a compact patch, and finds most of its overlaps in L2.
+    constexpr int kStrip = 8;
+    const int first_column = tile / (kStrip * j.tiles()) * kStrip;
+    const int in_strip = tile % (kStrip * j.tiles());
+    const int columns = first_column + kStrip < k.tiles() ? kStrip : k.tiles() - first_column;
+    return {j.stretch(in_strip / columns), k.stretch(first_column + in_strip % columns), own};
+  }
+};
+
+Plan plan_pass(const Grid& grid, Planes planes, const TileShape& tile, int workers_at_once);
+
+}  // namespace warpmark::himeno

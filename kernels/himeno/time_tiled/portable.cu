@@ -1,0 +1,144 @@
+// Time tiling for any card. Each thread loads its own coefficients, a step ahead, and blocks never talk.
+#include <type_traits>
+
+#include <warpmark/launch.cuh>
+
+#include "kernels/himeno/passes.hpp"
+#include "kernels/himeno/time_tiled/column.cuh"
+#include "kernels/himeno/time_tiled/plan.hpp"
+
+namespace warpmark::himeno {
+namespace {
+
+/// A thread for each column of the tile, and a warp for each of its rows along k.
+template <typename Real, int Depth, int Height, int LoadAfter>
+struct Tiling {
+  using T = Real;
+  // After how many of a step's sweeps the next loads start. Early hides more latency, and late needs fewer registers.
+  static constexpr int kLoadAfter = LoadAfter;
+  static constexpr int kDepth = Depth;
+  static constexpr int kWidth = kWarpSize;
+  static constexpr int kHeight = Height;
+  static constexpr int kThreads = kWidth * kHeight;
+  static constexpr int kRimPoints = 2 * (kWidth + 2) + 2 * kHeight;
+  static constexpr int kRing = Depth + 2;  // Planes of coefficients: Depth + 1 in use, and one on its way.
+
+  static_assert(kRimPoints <= kThreads, "each point of the rim needs a thread to load it");
+  static_assert(Depth >= 2, "each sweep's barrier keeps another's plane from being overwritten too early");
+};
+
+// The deepest and tallest tiles whose rings fit a multiprocessor's 65,536 registers.
+template <typename T>
+using TilingFor = std::conditional_t<std::is_same_v<T, float>, Tiling<float, 4, 16, 0>, Tiling<double, 3, 12, 2>>;
+
+/// The offset in a plane of the tile's column (y, x). Those outside the grid read the boundary's values, so bnd = 0
+/// holds them still.
+__device__ unsigned column_of(const Layout& layout, const Share& share, int y, int x) {
+  return min(max(share.j.origin + y, 0), layout.grid.nj - 1) * layout.row +
+         min(max(share.k.origin + x, 0), layout.grid.nk - 1);
+}
+
+/// The rim is the frame, one point wide, that sweep 0 reads around the tile. The first threads load a point each.
+struct RimPoint {
+  unsigned column;
+  unsigned in_tile;
+};
+
+template <typename Tile>
+__device__ RimPoint rim_point(const Layout& layout, const Share& share, int n) {
+  constexpr int kFrameWidth = Tile::kWidth + 2;
+  const int on_sides = n - 2 * kFrameWidth;
+  const int x = on_sides < 0 ? n % kFrameWidth : on_sides % 2 * (kFrameWidth - 1);
+  const int y = on_sides < 0 ? n / kFrameWidth * (Tile::kHeight + 1) : 1 + on_sides / 2;
+  return {column_of(layout, share, y - 1, x - 1), static_cast<unsigned>(y * kFrameWidth + x)};
+}
+
+template <typename Tile, typename T = typename Tile::T>
+__global__ void __launch_bounds__(Tile::kThreads, 1)
+    march_portable(Fields<T> fields, Plan plan, Sweeps<T, Tile::kDepth> sweeps) {
+  using Coefficients = PointCoefficients<T>;
+  constexpr int kDepth = Tile::kDepth;
+  constexpr int kRing = Tile::kRing;
+
+  // The input plane of each sweep. The later sweeps' rims stay 0: what depends on them is not kept.
+  __shared__ T planes[kDepth][Tile::kHeight + 2][Tile::kWidth + 2];
+  for (int n = threadIdx.x; n < sizeof(planes) / sizeof(T); n += Tile::kThreads) (&planes[0][0][0])[n] = 0;
+  __syncthreads();
+
+  const Share share = plan.share_of(blockIdx.x);
+  const int x = threadIdx.x % Tile::kWidth;
+  const int y = threadIdx.x / Tile::kWidth;
+  const unsigned column = column_of(fields.layout, share, y, x);
+  const bool kept = share.j.keeps(y) && share.k.keeps(x);
+  __shared__ RimPoint rim[Tile::kRimPoints];  // There is no register to spare for them.
+  const bool loads_rim = threadIdx.x < Tile::kRimPoints;
+  if (loads_rim) rim[threadIdx.x] = rim_point<Tile>(fields.layout, share, threadIdx.x);
+  const auto origin_of = [&](int plane) {
+    return std::int64_t{min(max(plane, 0), fields.layout.grid.ni - 1)} * static_cast<int>(fields.layout.plane);
+  };
+
+  T arriving = 0;
+  T arriving_rim = 0;
+  // Plain loads on purpose: the compiler would move read-only ones down past the barriers, to their first use.
+  const auto load_plane = [&](int plane, Coefficients& into) {
+    const T* const pressure = fields.pressure + origin_of(plane);
+    if (loads_rim) arriving_rim = pressure[rim[threadIdx.x].column];
+    arriving = pressure[column];
+#pragma unroll
+    for (int n = 0; n < Coefficients::kPacks; ++n) {
+      const auto* const packs =
+          reinterpret_cast<const Pack<T>*>(fields.coefficients + n * fields.layout.coefficient_step);
+      into.packs[n] = packs[origin_of(plane) + column];
+    }
+  };
+
+  Coefficients ring[kRing] = {};
+  RunningSweep<T> running[kDepth];
+  int step = share.planes.first - kDepth;
+  load_plane(step, ring[0]);
+  while (step < share.planes.end + kDepth) {
+    // Unrolled by the ring's length, every index into it is a constant, and no register is ever moved.
+#pragma unroll
+    for (int turn = 0; turn < kRing; ++turn, ++step) {
+      const auto of_age = [&](int age) -> Coefficients& { return ring[(turn - age + kRing) % kRing]; };
+      T value = arriving;
+      if (loads_rim) (&planes[0][0][0])[rim[threadIdx.x].in_tile] = arriving_rim;
+      if (Tile::kLoadAfter == 0) load_plane(step + 1, of_age(-1));
+
+#pragma unroll
+      for (int sweep = 0; sweep < kDepth; ++sweep) {
+        planes[sweep][1 + y][1 + x] = value;
+        __syncthreads();
+        const auto p = [&, centre = value](int dj, int dk) {
+          return dj == 0 && dk == 0 ? centre : planes[sweep][1 + y + dj][1 + x + dk];
+        };
+        const bool counts = kept & share.planes.holds(step - sweep - 1);
+        value = running[sweep].receive(p, of_age(sweep + 1), of_age(sweep), sweeps.omega[sweep], counts);
+        if (Tile::kLoadAfter == sweep + 1) load_plane(step + 1, of_age(-1));
+      }
+      if (kept && share.planes.holds(step - kDepth))
+        fields.out[std::int64_t{step - kDepth} * static_cast<int>(fields.layout.plane) + column] = value;
+    }
+  }
+  add_to_gosa(running, sweeps);
+}
+
+}  // namespace
+
+template <typename T>
+Pass<T> portable_pass() {
+  using Tile = TilingFor<T>;
+  const int at_once = static_cast<int>(one_wave(march_portable<Tile>, Tile::kThreads).grid.x);
+  const auto run = [at_once](const Fields<T>& fields, Planes planes, int sweeps, double* gosa, cudaStream_t stream) {
+    const Plan plan =
+        plan_pass(fields.layout.grid, planes, {Tile::kWidth, Tile::kHeight, Tile::kDepth, Tile::kRing}, at_once);
+    launch(march_portable<Tile>, {dim3(plan.workers), Tile::kThreads}, stream, fields, plan,
+           Sweeps<T, Tile::kDepth>(sweeps, gosa));
+  };
+  return {"portable", Arrangement::kInterleaved, Tile::kDepth, run};
+}
+
+template Pass<float> portable_pass();
+template Pass<double> portable_pass();
+
+}  // namespace warpmark::himeno

@@ -1,0 +1,95 @@
+// The instructions of compute capability 9.0 that move data without a thread's help, and tell a barrier when it is
+// there. Call them only where __CUDA_ARCH__ >= 900.
+#pragma once
+
+#include <cuda.h>
+
+#include <cstdint>
+
+namespace warpmark::hopper {
+
+/// The 32-bit form that these instructions take.
+__device__ inline unsigned shared_address(const void* pointer) {
+  return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+}
+
+/// The same place in the shared memory of another block of the cluster.
+__device__ inline unsigned in_block(int block, const void* pointer) {
+  unsigned address = 0;
+  asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(address) : "r"(shared_address(pointer)), "r"(block));
+  return address;
+}
+
+/// A barrier for all threads of the cluster. After it, any of them and the copy engine may use the `Arrival`s.
+__device__ inline void sync_cluster() {
+  asm volatile("fence.mbarrier_init.release.cluster; barrier.cluster.arrive.aligned; barrier.cluster.wait.aligned;" ::
+                   : "memory");
+}
+
+/// A barrier in shared memory that counts bytes. In each round one thread says how many are due, and any may wait for
+/// them.
+class Arrival {
+ public:
+  /// By one thread. A `sync_cluster` must follow.
+  __device__ void initialize() {
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(shared_address(this)) : "memory");
+  }
+
+  __device__ void expect(unsigned bytes) {
+    asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)), "r"(bytes)
+                 : "memory");
+  }
+
+  /// Rounds count from 0. Ends the kernel with an error if the bytes are not there after about half a minute.
+  __device__ void wait(unsigned round) {
+    constexpr unsigned kPatience = 16;  // In 2^32 cycles.
+    if (is_complete(round)) return;
+    const unsigned start = long_clock();
+    while (!is_complete(round)) {
+      if (long_clock() - start > kPatience) __trap();
+    }
+  }
+
+ private:
+  __device__ bool is_complete(unsigned round) {
+    unsigned complete = 0;
+    asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
+                 : "=r"(complete)
+                 : "r"(shared_address(this)), "r"(round % 2)
+                 : "memory");
+    return complete != 0;
+  }
+
+  __device__ static unsigned long_clock() {
+    unsigned high = 0;
+    asm volatile("mov.u32 %0, %%clock_hi;" : "=r"(high));
+    return high;
+  }
+
+  std::uint64_t state_;
+};
+
+/// Starts copying the box of `tensor` that begins at `corner` to shared memory. What lies outside the tensor reads as
+/// 0. `to` must be aligned to 128 bytes, and the corner's first coordinate to 16.
+__device__ inline void copy_box(void* to, const CUtensorMap& tensor, int4 corner, Arrival& arrival) {
+  asm volatile(
+      "cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4, %5}], "
+      "[%6];" ::"r"(shared_address(to)),
+      "l"(&tensor), "r"(corner.x), "r"(corner.y), "r"(corner.z), "r"(corner.w), "r"(shared_address(&arrival))
+      : "memory");
+}
+
+/// Stores to another block's shared memory, and counts the bytes at an `Arrival` there. Both addresses are from
+/// `in_block`.
+__device__ inline void send(unsigned to, float value, unsigned arrival) {
+  asm volatile("st.async.shared::cluster.mbarrier::complete_tx::bytes.f32 [%0], %1, [%2];" ::"r"(to), "f"(value),
+               "r"(arrival)
+               : "memory");
+}
+__device__ inline void send(unsigned to, double value, unsigned arrival) {
+  asm volatile("st.async.shared::cluster.mbarrier::complete_tx::bytes.f64 [%0], %1, [%2];" ::"r"(to), "d"(value),
+               "r"(arrival)
+               : "memory");
+}
+
+}  // namespace warpmark::hopper
