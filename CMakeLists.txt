@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.25...4.1)
-project(Warpmark VERSION 0.1.0 DESCRIPTION "Classic CUDA optimisations, measured and checked" LANGUAGES CXX)
+project(warpmark VERSION 1.0.0 DESCRIPTION "Classic CUDA optimisations, measured and checked" LANGUAGES CXX)
 
-option(WARPMARK_BENCH "Build bench, which needs CUDA and Google Benchmark" ON)
-option(WARPMARK_TOOLS "Build warpmark, which needs neither" ON)
+# A project that fetches this one gets the harness alone, unless it asks for more.
+option(WARPMARK_BENCH "Build the harness, which needs CUDA and Google Benchmark" ON)
+option(WARPMARK_SUITE "With the harness, build bench and warpmark-himeno" ${PROJECT_IS_TOP_LEVEL})
+option(WARPMARK_TOOLS "Build warpmark, which needs neither" ${PROJECT_IS_TOP_LEVEL})
 option(WARPMARK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WARPMARK_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -16,6 +18,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Warnings.cmake)
 
@@ -33,6 +36,10 @@ set(concepts
 
 if(WARPMARK_BENCH)
   include(cmake/Cuda.cmake)
+  add_subdirectory(kernels/support support)
+  add_subdirectory(bench/harness harness)
+endif()
+if(WARPMARK_BENCH AND WARPMARK_SUITE)
   add_subdirectory(kernels)
   add_subdirectory(bench bench.build) # The name "bench" is the program's.
 endif()
@@ -42,4 +49,7 @@ endif()
 if(WARPMARK_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
 endif()

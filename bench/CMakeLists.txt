@@ -1,12 +1,22 @@
-add_subdirectory(harness)
-
 # An object library, because nothing refers to a family: a linker would drop it from an archive.
 list(TRANSFORM concepts APPEND .cpp OUTPUT_VARIABLE concept_fixtures)
 add_library(warpmark_families OBJECT himeno/distributed.cpp himeno/himeno.cpp ${concept_fixtures})
 target_link_libraries(warpmark_families PUBLIC warpmark::harness warpmark_kernels PRIVATE warpmark_options)
 
-add_executable(bench main.cpp)
-target_link_libraries(bench PRIVATE warpmark_families warpmark_launcher warpmark_options)
+set(build_info ${CMAKE_CURRENT_BINARY_DIR}/generated/warpmark_build.hpp)
+add_custom_target(warpmark_build_info BYPRODUCTS ${build_info} VERBATIM COMMAND ${CMAKE_COMMAND}
+  -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_info} -DTYPE=$<CONFIG> -P ${PROJECT_SOURCE_DIR}/cmake/BuildInfo.cmake)
+add_library(warpmark_suite_main STATIC main.cpp)
+add_dependencies(warpmark_suite_main warpmark_build_info)
+target_include_directories(warpmark_suite_main PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(warpmark_suite_main PUBLIC warpmark::harness warpmark_launcher PRIVATE warpmark_options)
+
+# It is installed as warpmark-bench. In the build folder, ./bench leads to it.
+add_executable(bench)
+target_link_libraries(bench PRIVATE warpmark_families warpmark_suite_main)
+set_target_properties(bench PROPERTIES OUTPUT_NAME warpmark-bench)
+add_custom_command(TARGET bench POST_BUILD VERBATIM
+  COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:bench> $<TARGET_FILE_DIR:bench>/bench)
 
 add_executable(warpmark-himeno himeno/standalone.cpp)
 target_compile_definitions(warpmark-himeno PRIVATE WARPMARK_VERSION="${PROJECT_VERSION}")

@@ -1,13 +1,15 @@
-// The suite's program. It differs from the harness's own `main` in joining the ranks that mpirun has started.
+// The suite's program. Unlike the harness's own `main`, it knows its commit, and joins the ranks that mpirun started.
+#include <warpmark/error.hpp>
 #include <warpmark/run.hpp>
 
-#include "bench/harness/session.hpp"
+#include "bench/harness/terminal.hpp"
 #include "kernels/support/launcher.hpp"
+#include "warpmark_build.hpp"
 
 int main(int argc, char** argv) {
   try {
     const warpmark::Membership membership(warpmark::launched_team());
-    return warpmark::run(argc, argv);
+    return warpmark::run(argc, argv, {warpmark::kBuildType, warpmark::kCommit});
   } catch (const warpmark::CannotRun& why) {
     warpmark::say(why.what());
     return warpmark::kExitUsage;

@@ -12,7 +12,9 @@ case "$*" in
 esac
 
 bench=${WARPMARK_BENCH:-build/bench}
+here=$(dirname "$0")
 warpmark=${WARPMARK:-build/warpmark}
+if [[ -z ${WARPMARK:-} && -x $here/warpmark ]]; then warpmark=$here/warpmark; fi # Installed, as warpmark-gate.
 branch=${WARPMARK_BRANCH:-warpmark-history}
 remote=${WARPMARK_REMOTE:-origin}
 results=${WARPMARK_RESULTS:-warpmark-results}
@@ -92,8 +94,12 @@ push_record() {
 
 if [[ -n ${WARPMARK_BUILD+set} ]]; then
   bash -c "$WARPMARK_BUILD"
-else
-  "$(dirname "$0")/run-bench.sh" --benchmark_list_tests >/dev/null
+elif [[ -x $here/run-bench.sh ]]; then
+  "$here/run-bench.sh" --benchmark_list_tests >/dev/null
+fi
+if ! command -v "$bench" >/dev/null; then
+  say "there is no program '$bench': set WARPMARK_BENCH to yours, and WARPMARK_BUILD to the command that builds it"
+  exit 2
 fi
 mkdir -p "$results" "$work/history"
 touch "$work/suspects"

@@ -8,10 +8,11 @@ source "$(dirname "$0")/setup.sh"
 need_build_tools
 need_libraries
 need_program git git
-need_program openmpi-bin mpiexec
-need_program libopenmpi-dev mpicxx
 need_header libgtest-dev gtest/gtest.h
 need_header libgmock-dev gmock/gmock.h
+# A conda environment stands in for root. So there, what it lacks is not installed, and its tests are skipped.
+if [[ -n $in_conda ]]; then : "${WARPMARK_LINT:=0}"; fi
+need_optional_parts
 if [[ ${WARPMARK_LINT:-1} != 0 ]]; then
   # One version of each, since another formats and warns differently.
   need_program clang-format-14 clang-format-14
@@ -19,7 +20,7 @@ if [[ ${WARPMARK_LINT:-1} != 0 ]]; then
   need_program shellcheck shellcheck
 fi
 # Ubuntu has Chromium only as a snap, which cannot be installed in a container. Without one, its test is skipped.
-if grep -qsx ID=debian /etc/os-release; then
+if [[ -z $in_conda ]] && grep -qsx ID=debian /etc/os-release; then
   need_program chromium chromium chromium-browser google-chrome
   [[ -d /usr/share/fonts/truetype/dejavu ]] || missing+=(fonts-dejavu-core)
 fi

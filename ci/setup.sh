@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 missing=()
+in_conda=''
 
 say() { printf 'warpmark: %s\n' "$*" >&2; }
 
@@ -47,14 +48,47 @@ install_missing() {
   missing=()
 }
 
+conda_program() { command -v micromamba || type -P mamba conda | head -n 1 | grep .; }
+
+# enter_conda FOLDER PACKAGE… | --file FILE: makes that environment unless it is there, and activates it.
+enter_conda() {
+  local folder=$1 conda wanted create=(create --channel conda-forge --override-channels)
+  shift
+  conda=$(conda_program) || { say "this needs micromamba or conda" && exit 2; }
+  wanted=$*
+  if [[ $1 == --file ]]; then
+    wanted=$(<"$2")
+    [[ $conda == *micromamba ]] || create=(env create)
+  fi
+  if [[ ! -f $folder/.wanted || $(<"$folder/.wanted") != "$wanted" ]]; then
+    say "installing a toolchain in $folder; it takes a few GB"
+    rm -rf "$folder"
+    "$conda" "${create[@]}" --yes --quiet --prefix "$folder" "$@" >&2
+    echo "$wanted" >"$folder/.wanted"
+  fi
+  set +u # The packages' activation scripts read variables that are not set.
+  if [[ $conda == *micromamba ]]; then
+    eval "$("$conda" shell activate --shell bash --prefix "$folder")" >&2
+  else
+    eval "$("${conda%/*}/conda" shell.bash activate "$folder")" >&2
+  fi
+  set -u
+  in_conda=yes
+  export CMAKE_PREFIX_PATH=$folder${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+}
+
 need_cuda() {
   local folder
   for folder in "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda /opt/cuda; do
     if [[ -n $folder && -x $folder/bin/nvcc ]]; then return; fi
   done
   if command -v "${CUDACXX:-nvcc}" >/dev/null; then return; fi
-  # Not installed for the user: the toolkit must suit the driver, and a distribution's may replace that.
-  say "nvcc is missing. Install the CUDA toolkit, 12.0 or later (Ubuntu 24.04: nvidia-cuda-toolkit), or set CUDA_HOME."
+  if conda_program >/dev/null; then
+    enter_conda "$root/build-conda" --file "$root/environment.yml"
+    return
+  fi
+  # Not from the distribution: its toolkit may replace the driver.
+  say "nvcc is missing. Install the CUDA toolkit, 12.0 or later, or set CUDA_HOME; or install micromamba, which needs no root."
   exit 2
 }
 
@@ -72,6 +106,20 @@ need_libraries() {
   need_header libcli11-dev CLI/CLI.hpp
   need_header libfmt-dev fmt/format.h
   need_header libboost-dev boost/math/distributions/students_t.hpp
+}
+
+# MPI, OpenACC and the tools for a .deb, where apt can bring them.
+need_optional_parts() {
+  if [[ -n $in_conda ]] || ! command -v apt-get >/dev/null; then return; fi
+  need_program openmpi-bin mpiexec
+  need_program libopenmpi-dev mpicxx
+  need_program dpkg-dev dpkg-shlibdeps
+  need_program file file
+  local gcc
+  gcc=$("${CXX:-c++}" -dumpversion)
+  if [[ -x /usr/bin/gcc-$gcc && -z ${CXX:-} ]]; then
+    need_program "gcc-$gcc-offload-nvptx" "$(uname -m)-linux-gnu-accel-nvptx-none-gcc-$gcc"
+  fi
 }
 
 # build PRESET [CMAKE ARGUMENT…]: all output goes to stderr, so that stdout is the program's alone.

@@ -25,7 +25,8 @@ if(NOT warpmark_architectures_given)
   list(REMOVE_DUPLICATES architectures)
   set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "CUDA architectures" FORCE)
 endif()
-message(STATUS "Building for CUDA architectures ${CMAKE_CUDA_ARCHITECTURES}")
+message(STATUS "Toolchain: CUDA ${CUDAToolkit_VERSION}, ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, "
+               "Google Benchmark ${benchmark_VERSION}, CMake ${CMAKE_VERSION}, for ${CMAKE_CUDA_ARCHITECTURES}")
 
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)

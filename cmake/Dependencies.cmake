@@ -1,5 +1,6 @@
 # Each dependency is the installed package if there is one, and otherwise a pinned release.
 include(FetchContent)
+set(CMAKE_POLICY_DEFAULT_CMP0077 NEW) # So that their options heed the variables below.
 
 macro(warpmark_dependency package oldest repository tag)
   find_package(${package} ${oldest} QUIET)
@@ -7,14 +8,16 @@ macro(warpmark_dependency package oldest repository tag)
     message(STATUS "${package} ${oldest} or later is not installed: fetching ${tag}")
     FetchContent_Declare(${package} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON SYSTEM)
     FetchContent_MakeAvailable(${package})
-    set(${package}_VERSION ${tag})
+    string(REGEX REPLACE "^[^0-9]+" "" ${package}_VERSION ${tag})
   endif()
 endmacro()
 
 if(WARPMARK_BENCH)
   set(BENCHMARK_ENABLE_TESTING OFF)
-  set(BENCHMARK_ENABLE_INSTALL OFF)
-  warpmark_dependency(benchmark 1.7.1 google/benchmark v1.9.4)
+  set(BENCHMARK_ENABLE_WERROR OFF)
+  set(BENCHMARK_ENABLE_INSTALL ${PROJECT_IS_TOP_LEVEL}) # If it is fetched, the package must bring it.
+  set(BENCHMARK_INSTALL_DOCS OFF)
+  warpmark_dependency(benchmark 1.7.1 google/benchmark v1.9.5)
   find_package(OpenMP REQUIRED COMPONENTS CXX)
 endif()
 
@@ -24,6 +27,7 @@ endif()
 
 if(WARPMARK_TOOLS)
   warpmark_dependency(CLI11 2.1 CLIUtils/CLI11 v2.4.2)
+  set(FMT_INSTALL OFF)
   warpmark_dependency(fmt 8.1 fmtlib/fmt 11.0.2)
   find_package(Threads REQUIRED)
   find_package(Iconv REQUIRED)

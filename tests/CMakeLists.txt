@@ -36,9 +36,11 @@ if(WARPMARK_TOOLS)
   endif()
 endif()
 
-if(WARPMARK_BENCH)
-  add_executable(faulty_bench bench/faulty_bench.cu bench/faulty_ranks.cpp ${PROJECT_SOURCE_DIR}/bench/main.cpp)
-  target_link_libraries(faulty_bench PRIVATE warpmark::harness warpmark_launcher benchmark::benchmark warpmark_options)
+if(WARPMARK_BENCH AND WARPMARK_SUITE)
+  add_executable(faulty_bench bench/faulty_bench.cu bench/faulty_ranks.cpp)
+  target_link_libraries(faulty_bench PRIVATE warpmark_suite_main warpmark_options)
+  add_executable(empty_bench) # Has the compiler and the lint see the main() that users get.
+  target_link_libraries(empty_bench PRIVATE warpmark::main warpmark_options)
   add_executable(slabs_check kernels/slabs_check.cpp)
   target_link_libraries(slabs_check PRIVATE warpmark_kernels warpmark_launcher warpmark_options)
   set_source_files_properties(bench/ranks_test.cpp PROPERTIES
@@ -58,7 +60,7 @@ if(WARPMARK_BENCH)
     PROPERTIES RESOURCE_LOCK gpu)
 endif()
 
-if(WARPMARK_BENCH AND WARPMARK_TOOLS)
+if(WARPMARK_BENCH AND WARPMARK_SUITE AND WARPMARK_TOOLS)
   # The linker hands every kernel of the suite to the test as it is registered.
   warpmark_test(toolkit_test
     SOURCES tools/toolkit_test.cpp
@@ -67,6 +69,11 @@ if(WARPMARK_BENCH AND WARPMARK_TOOLS)
     PROPERTIES RESOURCE_LOCK gpu)
   target_compile_definitions(toolkit_test PRIVATE
     WARPMARK_NVCC="${CMAKE_CUDA_COMPILER}" WARPMARK_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
+  foreach(case Archive Debian Git TutorialOnGpu)
+    add_test(NAME Package.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${case} ${PROJECT_BINARY_DIR})
+    set_tests_properties(Package.${case} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 RESOURCE_LOCK gpu ENVIRONMENT
+      "CUDACXX=${CMAKE_CUDA_COMPILER};CXX=${CMAKE_CXX_COMPILER}")
+  endforeach()
   if(CMAKE_BUILD_TYPE STREQUAL Release)
     add_test(NAME Kernels.DoNotSpillUnlessThatIsTheirLesson
              COMMAND warpmark resources ${PROJECT_BINARY_DIR}/ptxas.log --allow-spill "local_memory::.*<1024>")

@@ -1,18 +1,19 @@
-set(build_info ${CMAKE_CURRENT_BINARY_DIR}/generated/warpmark_build.hpp)
-add_custom_target(warpmark_build_info BYPRODUCTS ${build_info} VERBATIM COMMAND ${CMAKE_COMMAND}
-  -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_info} -DVERSION=${PROJECT_VERSION} -DTYPE=$<CONFIG>
-  -DLIBRARY_VERSION=${benchmark_VERSION} -P ${PROJECT_SOURCE_DIR}/cmake/BuildInfo.cmake)
-
 add_library(warpmark_harness STATIC
   ceilings.cpp device_info.cpp family.cpp gpu.cpp hardware_counters.cpp instruments.cpp lockstep.cpp measurement.cpp
   monitor.cpp options.cpp output_file.cpp run.cpp samples.cpp session.cpp terminal.cpp timer.cpp
   report/console.cpp report/context.cpp report/csv.cpp report/json.cpp report/reporter.cpp report/results.cpp)
 add_library(warpmark::harness ALIAS warpmark_harness)
-add_dependencies(warpmark_harness warpmark_build_info)
-target_include_directories(warpmark_harness PUBLIC include PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set_target_properties(warpmark_harness PROPERTIES EXPORT_NAME harness)
+target_include_directories(warpmark_harness PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_definitions(warpmark_harness
+  PRIVATE WARPMARK_VERSION="${PROJECT_VERSION}" WARPMARK_LIBRARY_VERSION="${benchmark_VERSION}")
 target_link_libraries(warpmark_harness
   PUBLIC warpmark_support
-  PRIVATE benchmark::benchmark OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} warpmark_options)
+  PRIVATE benchmark::benchmark OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:warpmark_options>)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(${PROJECT_SOURCE_DIR}/cmake/CudaStandard.cmake)
+  warpmark_needs_cuda20(warpmark_harness)
+endif()
 
 # CUPTI is opened at run time, so only its headers and its location are needed here.
 option(WARPMARK_CUPTI "Use CUPTI for --hardware_counters, if it is there" ON)
@@ -30,6 +31,10 @@ else()
   target_sources(warpmark_harness PRIVATE cupti_absent.cpp)
 endif()
 
-add_library(warpmark_main STATIC main.cpp)
+add_library(warpmark_main INTERFACE)
 add_library(warpmark::main ALIAS warpmark_main)
-target_link_libraries(warpmark_main PUBLIC warpmark::harness PRIVATE warpmark_options)
+set_target_properties(warpmark_main PROPERTIES EXPORT_NAME main)
+target_sources(warpmark_main INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/main.cpp> $<INSTALL_INTERFACE:${CMAKE_INSTALL_DATADIR}/warpmark/main.cpp>)
+target_compile_definitions(warpmark_main INTERFACE WARPMARK_BUILD_TYPE="$<CONFIG>")
+target_link_libraries(warpmark_main INTERFACE warpmark::harness)

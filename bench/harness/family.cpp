@@ -25,7 +25,7 @@ std::vector<const Family*> Family::all() {
   return families;
 }
 
-std::vector<RowSpec> Family::rows(const FlagValues& flags) const {
+std::vector<detail::RowSpec> Family::rows(const detail::FlagValues& flags) const {
   Rows rows(about_.name, flags);
   add_rows_(rows);
   return rows.specs();

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "bench/harness/instruments.hpp"
 #include "bench/harness/report/results.hpp"
-#include "bench/harness/session.hpp"
 #include "bench/harness/terminal.hpp"
 #include "kernels/support/team.hpp"
 

@@ -9,6 +9,7 @@
 #include <warpmark/family.hpp>
 
 #include "bench/harness/gpu.hpp"
+#include "bench/harness/options.hpp"
 #include "bench/harness/timer.hpp"
 
 namespace warpmark {

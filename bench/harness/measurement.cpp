@@ -1,13 +1,19 @@
 #include "bench/harness/measurement.hpp"
 
-#include <cuda_profiler_api.h>
-
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
 #include <warpmark/device.hpp>
 #include <warpmark/kernel_log.hpp>
+
+// The runtime always has these two, but their header comes in a package of its own.
+#if __has_include(<cuda_profiler_api.h>)
+#include <cuda_profiler_api.h>
+#else
+extern "C" cudaError_t cudaProfilerStart();
+extern "C" cudaError_t cudaProfilerStop();
+#endif
 
 #if __has_include(<nvtx3/nvToolsExt.h>)
 #include <nvtx3/nvToolsExt.h>
@@ -106,7 +112,7 @@ void Measurement::counter(const std::string& name, double value) {
 void Measurement::check(const Job& job) {
   timer().prepare(job, Cache::kWarm);
   {
-    const KernelLog log;
+    const detail::KernelLog log;
     timer().time_plainly(job);
     if (const auto kernel = log.main_kernel()) {
       counter("registers", kernel->registers);

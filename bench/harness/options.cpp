@@ -19,6 +19,7 @@ std::vector<Flag> with_harness_flags(const std::vector<Flag>& family_flags) {
       {"managed_memory", "", "Add the rows that allocate managed memory. It can hang a shared or virtual card."},
       {"device_info", "", "Describe every GPU, with its measured ceilings, and exit."},
       {"profile", "", "Run each selected row once, in an NVTX range, for Nsight Compute or Systems."},
+      {"version", "", "Show Warpmark's version."},
       {"help", "", "Show this text."}};
   flags.insert(flags.end(), family_flags.begin(), family_flags.end());
   return flags;
@@ -129,6 +130,7 @@ Options parse_options(const std::vector<std::string>& arguments, const std::vect
   }
 
   options.help = options.flags.contains("help");
+  options.version = options.flags.contains("version");
   options.require_gpu = options.flags.contains("require_gpu");
   options.hardware_counters = options.flags.contains("hardware_counters");
   options.device_info = options.flags.contains("device_info");

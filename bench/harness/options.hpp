@@ -6,13 +6,19 @@
 #include <vector>
 
 #include <warpmark/family.hpp>
+#include <warpmark/run.hpp>
 
 namespace warpmark {
+
+using detail::FlagValues;
+using detail::RowSpec;
 
 enum class Format { kConsole, kJson, kCsv };
 
 struct Options {
+  Build build;
   bool help = false;
+  bool version = false;
   bool list_only = false;
   std::optional<int> device;
   bool require_gpu = false;

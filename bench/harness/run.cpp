@@ -127,7 +127,7 @@ int measure_rows(const Options& options, const std::vector<RowSpec>& rows) {
   return session.exit_code();
 }
 
-int run_command(const std::vector<std::string>& arguments) {
+int run_command(const std::vector<std::string>& arguments, const Build& build) {
   if (team().rank() != 0) {
     follow([&] {
       const Options options = parse_options(arguments, family_flags());
@@ -137,6 +137,11 @@ int run_command(const std::vector<std::string>& arguments) {
   }
   const Dismissal dismissal;
   Options options = parse_options(arguments, family_flags());
+  options.build = build;
+  if (options.version) {
+    std::cout << "warpmark " WARPMARK_VERSION "\n";
+    return kExitRight;
+  }
   if (options.help) {
     std::cout << help_text(family_flags()) << std::flush;
     benchmark::PrintDefaultHelp();
@@ -158,9 +163,9 @@ int run_command(const std::vector<std::string>& arguments) {
 
 }  // namespace
 
-int run(int argc, char** argv) {
+int run(int argc, char** argv, const Build& build) {
   try {
-    return run_command({argv, argv + argc});
+    return run_command({argv, argv + argc}, build);
   } catch (const UsageError& error) {
     say(error.what());
     return kExitUsage;

@@ -14,10 +14,6 @@
 
 namespace warpmark {
 
-inline constexpr int kExitRight = 0;
-inline constexpr int kExitWrong = 1;
-inline constexpr int kExitUsage = 2;
-
 class Session {
  public:
   /// `entries` is how often the library is expected to call `enter`.
@@ -29,6 +25,7 @@ class Session {
   /// Says why, unless the rows already have.
   [[nodiscard]] int exit_code() const;
 
+  [[nodiscard]] const Build& build() const { return options_.build; }
   [[nodiscard]] const GpuSearch& search() const { return search_; }
   [[nodiscard]] const Instruments& instruments() const { return instruments_; }
   [[nodiscard]] const RowRecord& record(const std::string& name) const { return records_.at(name); }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 #include <cmath>
 #include <csignal>
 #include <cstdlib>
@@ -46,7 +47,7 @@ void clear_progress() {
 
 void say(const std::string& message) {
   clear_progress();
-  std::cerr << "bench: " << message << ".\n";
+  std::cerr << program_invocation_short_name << ": " << message << ".\n";
 }
 
 std::string progress_text(std::size_t done, std::size_t total, double elapsed_seconds, const std::string& row) {

@@ -1,4 +1,4 @@
-// Talking to the person who waits: messages and progress on stderr, and Ctrl-C.
+// Talking to the person who waits: messages and progress on stderr, Ctrl-C, and the exit codes.
 #pragma once
 
 #include <chrono>
@@ -7,7 +7,11 @@
 
 namespace warpmark {
 
-/// Prints `bench: message.` on a line of its own.
+inline constexpr int kExitRight = 0;
+inline constexpr int kExitWrong = 1;
+inline constexpr int kExitUsage = 2;
+
+/// Prints `program: message.` on a line of its own.
 void say(const std::string& message);
 
 /// Takes the progress line off the screen, so that something else can be printed.

@@ -169,7 +169,7 @@ int main(int argc, char** argv) {
     if (has("--help") || has("-h")) {
       std::cout << himeno::kHelp;
     } else if (has("--version")) {
-      std::cout << WARPMARK_VERSION << "\n";
+      std::cout << "warpmark " WARPMARK_VERSION "\n";
     } else {
       himeno::run(himeno::parse(arguments));
     }

@@ -2,6 +2,7 @@
 #include <warpmark/warpmark.hpp>
 
 #include "kernels/support/host_array.hpp"
+#include "kernels/support/stream_group.hpp"
 
 namespace warpmark::bidirectional {
 namespace {

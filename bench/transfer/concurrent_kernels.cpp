@@ -9,6 +9,7 @@
 #include "kernels/support/busy_work.hpp"
 #include "kernels/support/driver.hpp"
 #include "kernels/support/host_array.hpp"
+#include "kernels/support/stream_group.hpp"
 
 namespace warpmark::concurrent_kernels {
 namespace {

@@ -41,7 +41,7 @@ template <typename T>
 Pass<T> tiled_pass(TiledKernel kernel) {
   if (kernel == TiledKernel::kPortable) return portable_pass<T>();
   if (auto staged = staged_pass<T>()) return *staged;
-  throw CannotRun("the staged kernel needs a card and a build for compute capability 9 or 10");
+  throw CannotRun("the staged kernel needs compute capability 9 or 10, and a build for it with CUDA 12.1 or later");
 }
 
 }  // namespace

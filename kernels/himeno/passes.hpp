@@ -25,7 +25,7 @@ template <typename T>
 Pass<T> fused_pass();
 template <typename T>
 Pass<T> portable_pass();
-/// None unless the card has compute capability 9 or 10, and this was built for such a card.
+/// None unless the card has compute capability 9 or 10, and this was built for such a card, with CUDA 12.1 or later.
 template <typename T>
 std::optional<Pass<T>> staged_pass();
 

@@ -29,7 +29,7 @@ class ClusterLaunch {
                 [&](const auto* config) { return cudaLaunchKernelEx(config, kernel_, arguments...); });
     LaunchShape whole = cluster_;
     whole.grid.x *= clusters;
-    KernelLog::note(reinterpret_cast<const void*>(kernel_), whole);
+    detail::KernelLog::note(reinterpret_cast<const void*>(kernel_), whole);
   }
 
  private:

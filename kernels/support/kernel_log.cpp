@@ -5,7 +5,7 @@
 #include <warpmark/kernel_log.hpp>
 #include <warpmark/units.hpp>
 
-namespace warpmark {
+namespace warpmark::detail {
 namespace {
 
 thread_local KernelLog* active_log = nullptr;
@@ -37,4 +37,4 @@ std::optional<KernelFacts> KernelLog::main_kernel() const {
                      .occupancy_pct = 100.0 * resident / device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor)};
 }
 
-}  // namespace warpmark
+}  // namespace warpmark::detail

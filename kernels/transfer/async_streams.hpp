@@ -1,9 +1,9 @@
 #pragma once
 
 #include <warpmark/span.hpp>
-#include <warpmark/stream_group.hpp>
 
 #include "kernels/support/busy_work.hpp"
+#include "kernels/support/stream_group.hpp"
 
 namespace warpmark::async_streams {
 

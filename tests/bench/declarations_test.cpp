@@ -12,7 +12,7 @@ namespace {
 
 std::set<std::string> row_names(const Family& family) {
   std::set<std::string> names;
-  for (const RowSpec& row : family.rows({{"managed_memory", ""}})) names.insert(row.name);
+  for (const auto& row : family.rows({{"managed_memory", ""}})) names.insert(row.name);
   return names;
 }
 

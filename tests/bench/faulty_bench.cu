@@ -3,7 +3,6 @@
 #include <stdexcept>
 #include <thread>
 
-#include <warpmark/launch.cuh>
 #include <warpmark/warpmark.hpp>
 
 namespace warpmark {

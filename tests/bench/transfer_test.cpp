@@ -1,8 +1,8 @@
 #include <warpmark/buffer.hpp>
 #include <warpmark/device.hpp>
-#include <warpmark/stream_group.hpp>
 
 #include "kernels/support/host_array.hpp"
+#include "kernels/support/stream_group.hpp"
 #include "tests/helpers/mechanism_test.hpp"
 
 namespace warpmark::test {

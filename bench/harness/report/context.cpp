@@ -6,13 +6,14 @@
 #include <iomanip>
 
 #include "bench/harness/library.hpp"
-#include "warpmark_build.hpp"
 
 namespace warpmark {
 namespace {
 
 /// Raised when a field changes its meaning, never when one is added.
 constexpr std::int64_t kFormatVersion = 1;
+
+std::string or_unknown(const std::string& text) { return text.empty() ? "unknown" : text; }
 
 std::string now_in_utc() {
   const std::time_t now = std::time(nullptr);
@@ -53,11 +54,11 @@ RunContext describe_run(const benchmark::BenchmarkReporter::Context& library_con
                     {"mhz_per_cpu", static_cast<std::int64_t>(cpu.cycles_per_second * 1e-6)},
                     {"cpu_scaling_enabled", cpu.scaling == benchmark::CPUInfo::Scaling::ENABLED},
                     {"cpu_model", cpu_model()},
-                    {"library_version", std::string(build::kLibraryVersion)},
-                    {"warpmark_version", std::string(build::kVersion)},
+                    {"library_version", std::string(WARPMARK_LIBRARY_VERSION)},
+                    {"warpmark_version", std::string(WARPMARK_VERSION)},
                     {"warpmark_format", kFormatVersion},
-                    {"commit", std::string(build::kCommit)},
-                    {"build_type", std::string(build::kType)},
+                    {"commit", or_unknown(session.build().commit)},
+                    {"build_type", or_unknown(session.build().type)},
                     {"cuda_toolkit", cuda_version_text(CUDART_VERSION)}};
   if (const auto& gpu = session.search().gpu) {
     const Fields more = gpu_fields(*gpu, session.instruments().monitor());

@@ -17,7 +17,9 @@
 #include "kernels/support/tensor_map.hpp"
 
 // Hopper, and the large Blackwell cards. For the small ones the compiler makes each bulk copy a call, and then spills.
-#define WARPMARK_BUILDS_STAGED (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100)
+// CUDA 12.0 cannot send to another block yet.
+#define WARPMARK_TOOLKIT_HAS_STAGED (CUDART_VERSION >= 12010)
+#define WARPMARK_BUILDS_STAGED (WARPMARK_TOOLKIT_HAS_STAGED && __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100)
 
 namespace warpmark::himeno {
 namespace {
@@ -232,7 +234,8 @@ Tensors tensors_of(const Fields<T>& fields) {
 
 template <typename T>
 std::optional<Pass<T>> staged_pass() {
-  if (device_attribute(cudaDevAttrComputeCapabilityMajor) > 10) return std::nullopt;
+  const bool too_new = device_attribute(cudaDevAttrComputeCapabilityMajor) > 10;
+  if (too_new || !WARPMARK_TOOLKIT_HAS_STAGED) return std::nullopt;
   const ClusterLaunch clusters(march_staged<T>, Tile<T>::kClusterBlocks, Tile<T>::kThreads, sizeof(Shared<T>));
   if (clusters.at_once() == 0) return std::nullopt;
   const auto run = [clusters](const Fields<T>& fields, Planes planes, int sweeps, double* gosa, cudaStream_t stream) {

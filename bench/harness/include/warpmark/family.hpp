@@ -44,6 +44,8 @@ struct About {
   std::vector<Flag> flags{};
 };
 
+namespace detail {
+
 /// The flags that were given, by name. A switch has the empty value.
 using FlagValues = std::map<std::string, std::string>;
 
@@ -53,10 +55,12 @@ struct RowSpec {
   std::function<void(Row&)> fixture;
 };
 
+}  // namespace detail
+
 /// Collects a family's rows.
 class Rows {
  public:
-  Rows(std::string family, FlagValues flags) : family_(std::move(family)), flags_(std::move(flags)) {}
+  Rows(std::string family, detail::FlagValues flags) : family_(std::move(family)), flags_(std::move(flags)) {}
 
   /// Adds `Family<T>/variant/axis:value/…` for each combination of the axes. Each calls `fixture(row, values…)`.
   template <typename T = void, typename Fixture, typename... Values>
@@ -78,7 +82,7 @@ class Rows {
   /// Rows that allocate managed memory are added only if this is true.
   [[nodiscard]] bool managed_memory() const { return flags_.contains("managed_memory"); }
 
-  [[nodiscard]] const std::vector<RowSpec>& specs() const { return specs_; }
+  [[nodiscard]] const std::vector<detail::RowSpec>& specs() const { return specs_; }
 
  private:
   template <typename T>
@@ -102,8 +106,8 @@ class Rows {
   }
 
   std::string family_;
-  FlagValues flags_;
-  std::vector<RowSpec> specs_;
+  detail::FlagValues flags_;
+  std::vector<detail::RowSpec> specs_;
 };
 
 /// Define one at namespace scope, and the program has the family. `add_rows` runs once the flags are known.
@@ -118,7 +122,7 @@ class Family {
   static std::vector<const Family*> all();
 
   [[nodiscard]] const About& about() const { return about_; }
-  [[nodiscard]] std::vector<RowSpec> rows(const FlagValues& flags) const;
+  [[nodiscard]] std::vector<detail::RowSpec> rows(const detail::FlagValues& flags) const;
 
  private:
   About about_;

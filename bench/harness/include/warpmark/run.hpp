@@ -1,9 +1,17 @@
 #pragma once
 
+#include <string>
+
 namespace warpmark {
 
-/// The whole of `bench`: reads the flags, runs the selected rows of every `Family`, and returns the exit code.
-/// Call it once in a process.
-int run(int argc, char** argv);
+/// What results say about the program that measured them. `--benchmark_context=commit=…` overrides it.
+struct Build {
+  std::string type{};
+  std::string commit{};
+};
+
+/// A whole benchmark program: reads the flags, runs the selected rows of every `Family`, and returns the exit code.
+/// Call it once in a process, or link `warpmark::main`.
+int run(int argc, char** argv, const Build& build = {});
 
 }  // namespace warpmark

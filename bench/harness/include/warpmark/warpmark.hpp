@@ -1,4 +1,4 @@
-// All that a fixture needs.
+// All that a fixture needs, and under nvcc all that a kernel does. What is in `detail` may change; the rest stays.
 #pragma once
 
 #include <warpmark/buffer.hpp>
@@ -6,5 +6,8 @@
 #include <warpmark/family.hpp>
 #include <warpmark/handles.hpp>
 #include <warpmark/random.hpp>
-#include <warpmark/stream_group.hpp>
 #include <warpmark/verify.hpp>
+
+#ifdef __CUDACC__
+#include <warpmark/launch.cuh>
+#endif

@@ -14,6 +14,8 @@ struct LaunchShape {
   std::size_t shared_bytes = 0;
 };
 
+namespace detail {
+
 struct KernelFacts {
   int registers = 0;
   std::size_t local_bytes = 0;  ///< Of one thread: spills and arrays that found no registers.
@@ -39,4 +41,5 @@ class KernelLog {
   LaunchShape shape_;
 };
 
+}  // namespace detail
 }  // namespace warpmark

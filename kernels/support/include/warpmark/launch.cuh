@@ -22,7 +22,7 @@ void launch(void (*kernel)(Parameters...), const LaunchShape& shape, cudaStream_
   }
   kernel<<<shape.grid, shape.block, shape.shared_bytes, stream>>>(arguments...);
   cuda_check(cudaGetLastError());
-  KernelLog::note(reinterpret_cast<const void*>(kernel), shape);
+  detail::KernelLog::note(reinterpret_cast<const void*>(kernel), shape);
 }
 
 /// Enough blocks to give each of `count` items a thread.

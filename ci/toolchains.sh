@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# toolchains.sh [NAME…]: builds the three programs with each toolchain (or the named ones), with warnings as errors. Then
+# installs them, runs a CPU row, and builds the tutorial against the package. Needs micromamba or conda, and some 15 GB.
+set -euo pipefail
+# shellcheck source=ci/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+cuda=(cuda-nvcc cuda-cudart-dev libcublas-dev)
+libraries=(cmake ninja nlohmann_json cli11 fmt libboost-headers)
+work=${WARPMARK_TOOLCHAINS:-$root/build-toolchains}
+
+# Each of these enters its toolchain, and may add to $settings.
+toolchain_system() {
+  need_build_tools
+  need_libraries
+  install_missing
+}
+toolchain_environment() { enter_conda "$work/environment/conda" --file "$root/environment.yml"; }
+toolchain_oldest() { # Also without any optional part.
+  enter_conda "$work/oldest/conda" cuda-version=12.0 gxx_linux-64=12 benchmark=1.8 "${cuda[@]}" "${libraries[@]}"
+  settings+=(-DWARPMARK_{MPI,NCCL,OPENACC,CUPTI}=OFF)
+}
+toolchain_clang() {
+  enter_conda "$work/clang/conda" cuda-version=13.1 clangxx=20 llvm-openmp=20 gxx_linux-64=14 benchmark=1.9.5 \
+    "${cuda[@]}" "${libraries[@]}"
+  export CXX=clang++ CUDAHOSTCXX=clang++ NVCC_PREPEND_FLAGS=''
+}
+
+try() {
+  local folder=$work/$1 settings=(-DCMAKE_BUILD_TYPE=Release -DWARPMARK_WERROR=ON -DWARPMARK_TESTS=OFF)
+  export CUDAARCHS=${CUDAARCHS:-90}
+  "toolchain_$1"
+  cmake -S "$root" -B "$folder/build" "${settings[@]}"
+  cmake --build "$folder/build" --parallel "$(nproc)"
+  cmake --install "$folder/build" --prefix "$folder/package"
+  "$folder/package/bin/warpmark-bench" --benchmark_filter='Cpu(Serial|Parallel)/size:S' --benchmark_out="$folder/run.json"
+  "$folder/package/bin/warpmark" rank "$folder/run.json"
+  cmake -S "$root/docs/tutorial" -B "$folder/tutorial" -DCMAKE_BUILD_TYPE=Release -Dwarpmark_ROOT="$folder/package"
+  cmake --build "$folder/tutorial"
+  sed -n 's/^-- Toolchain: //p' <(cmake -S "$root" -B "$folder/build") >"$folder/versions"
+}
+
+(($# > 0)) || set -- system environment oldest clang
+status=0
+for name in "$@"; do
+  if ! declare -F "toolchain_$name" >/dev/null; then
+    say "'$name' is no toolchain; choose from system, environment, oldest and clang"
+    exit 2
+  fi
+  mkdir -p "$work/$name"
+  try "$name" >"$work/$name/log" 2>&1 & # A shell of its own, in which the first error ends it.
+  if wait $!; then
+    echo "$name: built with $(<"$work/$name/versions")"
+  else
+    echo "$name: FAILED; see $work/$name/log"
+    status=1
+  fi
+done
+exit "$status"

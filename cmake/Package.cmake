@@ -1,0 +1,45 @@
+# What `cmake --install` and CPack deliver. Nothing in it names the folder that it is installed to.
+include(CMakePackageConfigHelpers)
+
+if(WARPMARK_TOOLS)
+  install(TARGETS warpmark)
+  install(PROGRAMS ci/gate.sh TYPE BIN RENAME warpmark-gate)
+  install(FILES ci/github-gate.yml ci/gitlab-gate.yml DESTINATION ${CMAKE_INSTALL_DATADIR}/warpmark)
+endif()
+
+if(WARPMARK_BENCH AND WARPMARK_SUITE)
+  # They look for cuBLAS where the build found it, and then where the system says.
+  set_target_properties(bench warpmark-himeno PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS bench warpmark-himeno)
+endif()
+
+if(WARPMARK_BENCH)
+  set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/warpmark)
+  install(TARGETS warpmark_support warpmark_harness warpmark_main EXPORT warpmark INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(DIRECTORY kernels/support/include/ bench/harness/include/ TYPE INCLUDE)
+  install(FILES bench/harness/main.cpp DESTINATION ${CMAKE_INSTALL_DATADIR}/warpmark)
+  install(EXPORT warpmark NAMESPACE warpmark:: FILE warpmark-targets.cmake DESTINATION ${package_folder})
+  configure_file(cmake/warpmark-config.cmake.in package/warpmark-config.cmake @ONLY)
+  write_basic_package_version_file(package/warpmark-config-version.cmake COMPATIBILITY AnyNewerVersion)
+  install(FILES cmake/CudaStandard.cmake ${PROJECT_BINARY_DIR}/package/warpmark-config.cmake
+                ${PROJECT_BINARY_DIR}/package/warpmark-config-version.cmake DESTINATION ${package_folder})
+endif()
+
+install(FILES README.md CONTRIBUTING.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN *.sh EXCLUDE)
+
+set(CPACK_PACKAGE_NAME warpmark)
+set(CPACK_PACKAGE_VENDOR Warpmark)
+set(CPACK_PACKAGE_CONTACT "The Warpmark project")
+set(CPACK_PACKAGE_FILE_NAME warpmark-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_GENERATOR TGZ)
+find_program(WARPMARK_SHLIBDEPS dpkg-shlibdeps)
+if(WARPMARK_SHLIBDEPS)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "A suite of CUDA benchmarks, its harness, and a tool that compares their results.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libbenchmark-dev, libgomp-plugin-nvptx1, openmpi-bin")
+include(CPack)

@@ -1,0 +1,84 @@
+#!/usr/bin/env bash
+# package_test.sh CASE BUILD_FOLDER: uses the package as someone would who has neither the checkout nor its build.
+set -euo pipefail
+source=$(cd "$(dirname "$0")/.." && pwd)
+build=$2
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+cp -r "$source/docs/tutorial" mine
+
+fail() { echo "FAILED: $*" >&2 && exit 1; }
+skip() { echo "Skipped: $*" && exit 77; }
+
+# exits_with CODE COMMAND…
+exits_with() {
+  local status=0
+  "${@:2}" || status=$?
+  ((status == $1)) || fail "exit code $status, not $1: ${*:2}"
+}
+
+unpack() {
+  cpack --config "$build/CPackConfig.cmake" -G TGZ -B packed >/dev/null
+  mkdir 'un packed'
+  tar -xf packed/*.tar.gz --strip-components=1 -C 'un packed'
+  prefix="$scratch/un packed"
+  PATH=$prefix/bin:$PATH
+}
+
+# build_tutorial CMAKE_ARGUMENT…
+build_tutorial() {
+  cmake -S mine -B mine/build -DCMAKE_BUILD_TYPE=Release "$@"
+  cmake --build mine/build --parallel "$(nproc)"
+  [[ $(mine/build/row_sums --benchmark_list_tests) == $'Sums/Thread/manual_time\nSums/Warp/manual_time' ]] || fail "its rows"
+}
+
+case $1 in
+  Archive)
+    (($(cat mine/* | wc -l) <= 50)) || fail "the tutorial is over 50 lines"
+    unpack
+    if grep -rlF -e "$source" -e "$build" --include='*.cmake' "$prefix"; then fail "these name the checkout"; fi
+    if ldd "$prefix"/bin/warpmark{,-bench,-himeno} | grep -F "$build"; then fail "a program needs the build folder"; fi
+    for program in warpmark warpmark-bench warpmark-himeno; do
+      [[ $("$program" --version) =~ ^warpmark\ [0-9]+\.[0-9]+\.[0-9]+$ ]] || fail "$program --version"
+    done
+    warpmark-bench --benchmark_filter='Himeno.*size:S' --benchmark_out=run.json
+    [[ $(warpmark rank run.json) == *CpuParallel* ]] || fail "warpmark does not read the run"
+    build_tutorial -Dwarpmark_ROOT="$prefix"
+    # Neither the build type nor the commit may be the harness's own.
+    mine/build/row_sums --benchmark_out=mine.json || true
+    grep -q '"commit": "unknown"' mine.json || fail "the tutorial's results name a commit"
+    ;;
+  Debian)
+    command -v dpkg-shlibdeps >/dev/null || skip "needs dpkg-dev"
+    cpack --config "$build/CPackConfig.cmake" -G DEB -B packed >/dev/null
+    [[ $(dpkg-deb --field packed/*.deb Depends) == *libstdc++6* ]] || fail "it names no dependencies"
+    dpkg-deb --extract packed/*.deb root
+    root/usr/bin/warpmark-himeno XS --seconds 0.1
+    build_tutorial -Dwarpmark_ROOT="$scratch/root/usr"
+    ;;
+  Git)
+    # A repository of the files as they are now, whether or not they are committed.
+    git init --quiet --initial-branch=main origin
+    cp -r "$source"/{CMakeLists.txt,bench,cmake,kernels,tests,tools} origin
+    git -C origin add .
+    git -C origin -c user.name=Test -c user.email=test@localhost commit --quiet -m Sources
+    build_tutorial -DWARPMARK_GIT="file://$scratch/origin"
+    built=$(find mine/build/_deps/warpmark-build -name 'libwarpmark*' -printf '%f\n' | sort | xargs)
+    [[ $built == 'libwarpmark_harness.a libwarpmark_support.a' ]] || fail "it built $built"
+    ;;
+  TutorialOnGpu)
+    "$build/bench" --require_gpu --benchmark_filter='CpuSerial/size:S' >/dev/null || skip "no usable GPU"
+    unpack
+    build_tutorial -Dwarpmark_ROOT="$prefix" -DCMAKE_CUDA_ARCHITECTURES=native
+    mine/build/row_sums --benchmark_repetitions=5 --benchmark_display_aggregates_only --benchmark_out=run.json
+    warpmark rank run.json | tee ranking
+    grep -Eq '^ *1 +Warp ' ranking || fail "the fast version is not first"
+    warpmark claims run.json
+    warpmark report run.json -o report.html
+    sed -i 's/distance = 16/distance = 8/' mine/row_sums.cu
+    cmake --build mine/build
+    exits_with 1 mine/build/row_sums
+    ;;
+  *) fail "no case $1" ;;
+esac
