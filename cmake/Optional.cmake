@@ -49,4 +49,5 @@ if(WARPMARK_OPENACC AND WARPMARK_CAN_OFFLOAD)
 else()
   message(STATUS "The compiler cannot offload, so the OpenAcc rows are skipped: GCC N can with gcc-N-offload-nvptx")
   target_sources(warpmark_kernels PRIVATE himeno/open_acc_absent.cpp)
+  unset(WARPMARK_CAN_OFFLOAD CACHE) # So that it is tried again once the package is there.
 endif()

@@ -1,6 +1,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <iomanip>
@@ -62,6 +63,8 @@ Owned<void*, cudaFree> detail::allocate_device(std::size_t count, std::size_t el
   cuda_check(cudaMemset(owner, kPoison, bytes));
   return owner;
 }
+
+void detail::free_host(void* memory) { std::free(memory); }
 
 Owned<void*, detail::free_host> detail::allocate_host(std::size_t bytes) {
   constexpr std::size_t kHugePage = 2 * kMiB;

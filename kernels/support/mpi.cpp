@@ -22,6 +22,12 @@ void share_cores(int ranks_on_host) {
   omp_set_num_threads(std::clamp(share, 1, omp_get_num_procs()));
 }
 
+bool is_done(MPI_Request& request) {
+  int done = 0;
+  MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+  return done != 0;
+}
+
 class MpiTeam final : public Team {
  public:
   MpiTeam() {
@@ -45,13 +51,10 @@ class MpiTeam final : public Team {
 
   std::string from_leader(const std::string& text) override {
     int length = static_cast<int>(text.size());
-    MPI_Request& request = posted_.emplace_back();
+    MPI_Request request = MPI_REQUEST_NULL;
     MPI_Ibcast(&length, 1, MPI_INT, 0, MPI_COMM_WORLD, &request);
     // A blocking call would spin, and take a core from the rows that the leader measures alone.
-    for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;) {
-      std::this_thread::sleep_for(std::chrono::microseconds(200));
-    }
-    posted_.pop_back();
+    while (!is_done(request)) std::this_thread::sleep_for(std::chrono::microseconds(200));
     std::string received = text;
     received.resize(length);
     MPI_Bcast(received.data(), length, MPI_CHAR, 0, MPI_COMM_WORLD);

@@ -87,6 +87,7 @@ std::vector<Message> Distributed<T>::messages() const {
 template <typename T>
 std::vector<T> Distributed<T>::pressure() const {
   std::vector<T> own;
+  own.reserve(own_planes().count() * grid_.plane_points());
   for_each_part([&](const Part& part, cudaStream_t) {
     const std::vector<T> stored = part.solver->pressure();
     const Planes planes = part.slab.local(part.slab.own);

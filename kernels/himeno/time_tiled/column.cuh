@@ -57,7 +57,6 @@ class RunningSweep {
     const T twist = (p(1, 1) - p(1, -1)) - (p(-1, 1) - p(-1, -1));
     sum_ = own[kWrk1] + own[kC0] * centre_ - own[kB0] * slope_j_ - own[kB2] * slope_k_ + own[kA1] * p(1, 0) +
            own[kC1] * p(-1, 0) + own[kA2] * p(0, 1) + own[kC2] * p(0, -1) + own[kB1] * twist;
-    work_out_now(sum_);
     centre_ = p(0, 0);
     slope_j_ = slope_j;
     slope_k_ = slope_k;
@@ -67,10 +66,6 @@ class RunningSweep {
   [[nodiscard]] __device__ T squares() const { return squares_; }
 
  private:
-  // Or the compiler puts the sum off until the next step uses it, and holds all of its operands in registers.
-  __device__ static void work_out_now(float& value) { asm volatile("" : "+f"(value)); }
-  __device__ static void work_out_now(double& value) { asm volatile("" : "+d"(value)); }
-
   T sum_ = 0;  // The terms of the last plane received, but for those from the plane after it.
   T centre_ = 0;
   T slope_j_ = 0;

@@ -31,27 +31,35 @@ struct Tiling {
 template <typename T>
 using TilingFor = std::conditional_t<std::is_same_v<T, float>, Tiling<float, 4, 16, 0>, Tiling<double, 3, 12, 2>>;
 
-/// The offset in a plane of the tile's column (y, x). Those outside the grid read the boundary's values, so bnd = 0
-/// holds them still.
-__device__ unsigned column_of(const Layout& layout, const Share& share, int y, int x) {
-  return min(max(share.j.origin + y, 0), layout.grid.nj - 1) * layout.row +
-         min(max(share.k.origin + x, 0), layout.grid.nk - 1);
-}
-
-/// The rim is the frame, one point wide, that sweep 0 reads around the tile. The first threads load a point each.
-struct RimPoint {
-  unsigned column;
-  unsigned in_tile;
-};
-
+/// Where a thread is. Points outside the grid read the boundary's values, so bnd = 0 holds them still.
 template <typename Tile>
-__device__ RimPoint rim_point(const Layout& layout, const Share& share, int n) {
-  constexpr int kFrameWidth = Tile::kWidth + 2;
-  const int on_sides = n - 2 * kFrameWidth;
-  const int x = on_sides < 0 ? n % kFrameWidth : on_sides % 2 * (kFrameWidth - 1);
-  const int y = on_sides < 0 ? n / kFrameWidth * (Tile::kHeight + 1) : 1 + on_sides / 2;
-  return {column_of(layout, share, y - 1, x - 1), static_cast<unsigned>(y * kFrameWidth + x)};
-}
+struct Place {
+  int x = threadIdx.x % Tile::kWidth;
+  int y = threadIdx.x / Tile::kWidth;
+  unsigned column;  // Its offset in a plane.
+  bool kept;
+
+  // The rim is the frame, one point wide, that sweep 0 reads around the tile. The first threads load a point each.
+  bool loads_rim = threadIdx.x < Tile::kRimPoints;
+  int2 rim = rim_point(loads_rim ? threadIdx.x : 0);
+  unsigned rim_column;
+
+  __device__ Place(const Layout& layout, const Share& share) : kept(share.j.keeps(y) && share.k.keeps(x)) {
+    const auto column_at = [&](int dj, int dk) {
+      return min(max(share.j.origin + dj, 0), layout.grid.nj - 1) * layout.row +
+             min(max(share.k.origin + dk, 0), layout.grid.nk - 1);
+    };
+    column = column_at(y, x);
+    rim_column = column_at(rim.y - 1, rim.x - 1);
+  }
+
+  __device__ static int2 rim_point(int n) {
+    constexpr int kFrameWidth = Tile::kWidth + 2;
+    if (n < 2 * kFrameWidth) return {n % kFrameWidth, n < kFrameWidth ? 0 : Tile::kHeight + 1};
+    n -= 2 * kFrameWidth;
+    return {n % 2 == 0 ? 0 : kFrameWidth - 1, 1 + n / 2};
+  }
+};
 
 template <typename Tile, typename T = typename Tile::T>
 __global__ void __launch_bounds__(Tile::kThreads, 1)
@@ -66,13 +74,7 @@ __global__ void __launch_bounds__(Tile::kThreads, 1)
   __syncthreads();
 
   const Share share = plan.share_of(blockIdx.x);
-  const int x = threadIdx.x % Tile::kWidth;
-  const int y = threadIdx.x / Tile::kWidth;
-  const unsigned column = column_of(fields.layout, share, y, x);
-  const bool kept = share.j.keeps(y) && share.k.keeps(x);
-  __shared__ RimPoint rim[Tile::kRimPoints];  // There is no register to spare for them.
-  const bool loads_rim = threadIdx.x < Tile::kRimPoints;
-  if (loads_rim) rim[threadIdx.x] = rim_point<Tile>(fields.layout, share, threadIdx.x);
+  const Place<Tile> at(fields.layout, share);
   const auto origin_of = [&](int plane) {
     return std::int64_t{min(max(plane, 0), fields.layout.grid.ni - 1)} * static_cast<int>(fields.layout.plane);
   };
@@ -82,13 +84,13 @@ __global__ void __launch_bounds__(Tile::kThreads, 1)
   // Plain loads on purpose: the compiler would move read-only ones down past the barriers, to their first use.
   const auto load_plane = [&](int plane, Coefficients& into) {
     const T* const pressure = fields.pressure + origin_of(plane);
-    if (loads_rim) arriving_rim = pressure[rim[threadIdx.x].column];
-    arriving = pressure[column];
+    if (at.loads_rim) arriving_rim = pressure[at.rim_column];
+    arriving = pressure[at.column];
 #pragma unroll
     for (int n = 0; n < Coefficients::kPacks; ++n) {
       const auto* const packs =
           reinterpret_cast<const Pack<T>*>(fields.coefficients + n * fields.layout.coefficient_step);
-      into.packs[n] = packs[origin_of(plane) + column];
+      into.packs[n] = packs[origin_of(plane) + at.column];
     }
   };
 
@@ -102,22 +104,23 @@ __global__ void __launch_bounds__(Tile::kThreads, 1)
     for (int turn = 0; turn < kRing; ++turn, ++step) {
       const auto of_age = [&](int age) -> Coefficients& { return ring[(turn - age + kRing) % kRing]; };
       T value = arriving;
-      if (loads_rim) (&planes[0][0][0])[rim[threadIdx.x].in_tile] = arriving_rim;
+      const T rim_value = arriving_rim;
+      // The next loads start before the last are waited for, so that some are always in flight.
       if (Tile::kLoadAfter == 0) load_plane(step + 1, of_age(-1));
+      if (at.loads_rim) planes[0][at.rim.y][at.rim.x] = rim_value;
 
 #pragma unroll
       for (int sweep = 0; sweep < kDepth; ++sweep) {
-        planes[sweep][1 + y][1 + x] = value;
+        planes[sweep][1 + at.y][1 + at.x] = value;
         __syncthreads();
         const auto p = [&, centre = value](int dj, int dk) {
-          return dj == 0 && dk == 0 ? centre : planes[sweep][1 + y + dj][1 + x + dk];
+          return dj == 0 && dk == 0 ? centre : planes[sweep][1 + at.y + dj][1 + at.x + dk];
         };
-        const bool counts = kept & share.planes.holds(step - sweep - 1);
+        const bool counts = at.kept & share.planes.holds(step - sweep - 1);
         value = running[sweep].receive(p, of_age(sweep + 1), of_age(sweep), sweeps.omega[sweep], counts);
         if (Tile::kLoadAfter == sweep + 1) load_plane(step + 1, of_age(-1));
       }
-      if (kept && share.planes.holds(step - kDepth))
-        fields.out[std::int64_t{step - kDepth} * static_cast<int>(fields.layout.plane) + column] = value;
+      if (at.kept && share.planes.holds(step - kDepth)) fields.out[origin_of(step - kDepth) + at.column] = value;
     }
   }
   add_to_gosa(running, sweeps);

@@ -5,7 +5,6 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
-#include <cstdlib>
 #include <type_traits>
 #include <vector>
 
@@ -21,7 +20,7 @@ namespace detail {
 inline constexpr int kPoison = 0xFF;
 Owned<void*, cudaFree> allocate_device(std::size_t count, std::size_t element_bytes, Memory memory);
 Owned<void*, cudaFreeHost> allocate_pinned(std::size_t bytes, unsigned flags);
-inline void free_host(void* memory) { std::free(memory); }
+void free_host(void* memory);
 Owned<void*, free_host> allocate_host(std::size_t bytes);
 }  // namespace detail
 
