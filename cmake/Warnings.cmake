@@ -8,7 +8,7 @@ target_compile_options(warpmark_options INTERFACE
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   target_compile_options(warpmark_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>")
 endif()
-# nvcc hands designated initialisers on to the host compiler in GCC's old spelling.
+# nvcc hands a template's designated initialisers on to the host compiler in GCC's old spelling.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   target_compile_options(warpmark_options INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-gnu-designator>")
 endif()

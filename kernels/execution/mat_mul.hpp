@@ -45,8 +45,10 @@ Verdict is_product(const Random<T>& a, const Random<T>& b, const std::vector<T>&
   for (std::size_t k = 0; k < n; ++k) v[k] = Random<double>{.seed = 3}(k);
   const std::vector<double> actual = times([&](std::size_t i) { return c[i]; }, v);
   const std::vector<double> expected = times(a, times(b, v));
-  return matches_on_host(actual.data(), n, [&](std::size_t row) { return expected[row]; },
-                         {.absolute = 64.0 * static_cast<double>(n) * std::numeric_limits<T>::epsilon()});
+  Tolerance tolerance;
+  tolerance.absolute = 64.0 * static_cast<double>(n) * std::numeric_limits<T>::epsilon();
+  return matches_on_host(
+      actual.data(), n, [&](std::size_t row) { return expected[row]; }, tolerance);
 }
 
 }  // namespace warpmark::mat_mul

@@ -149,7 +149,7 @@ SolverPtr<T> packed(const Problem& problem) {
 
 template <typename T>
 SolverPtr<T> shared_tile(const Problem& problem) {
-  constexpr BlockShape kBlock;
+  constexpr BlockShape kBlock{};
   return port(DeviceArrays<T>(problem), residual_shared<T, kBlock.i, kBlock.j, kBlock.k>,
               covering(problem.grid, kBlock));
 }

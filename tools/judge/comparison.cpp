@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 #include <numeric>
-#include <set>
 #include <unordered_map>
 
 namespace warpmark::tools {
@@ -83,18 +82,13 @@ std::optional<Noise> typical_noise(const std::vector<double>& deviations) {
                static_cast<double>(std::min(kMostDegrees, deviations.size() / kRowsPerDegree))};
 }
 
-bool can_explain(const std::string& counter, const std::string& metric) {
-  static const std::set<std::string> results{"iterations", "noise_pct", "pct_of_bound", "temperature_c", "power_watts"};
-  return counter != metric && !is_time(counter) && !counter.ends_with("_per_second") && !results.contains(counter);
-}
-
 std::vector<Difference<double>> moved_counters(const Benchmark& base, const Benchmark& now, const std::string& metric) {
   constexpr double kNoticeable = 0.02;
   std::vector<Difference<double>> moved;
   for (const auto& [counter, series] : now.metrics) {
     const auto before = base.centre(counter);
     const auto after = series.centre();
-    if (!before || !after || !can_explain(counter, metric)) continue;
+    if (!before || !after || counter == metric || !can_explain(counter)) continue;
     const double limit = counter == "registers" ? 0 : kNoticeable * std::abs(*before);
     if (std::abs(*after - *before) > limit) moved.push_back({counter, *before, *after});
   }

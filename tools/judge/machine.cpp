@@ -1,6 +1,7 @@
 #include "tools/judge/machine.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>

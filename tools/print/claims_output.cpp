@@ -1,6 +1,7 @@
 #include "tools/print/claims_output.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

@@ -1,6 +1,7 @@
 #include "tools/print/comparison_output.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

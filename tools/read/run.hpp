@@ -88,6 +88,9 @@ double median_of(std::vector<double> values);
 
 bool is_time(const std::string& metric);
 
+/// Whether a counter may be a cause of a time, and not just that time in another form, or a side effect of the run.
+bool can_explain(const std::string& counter);
+
 /// Rates, shares of a ceiling, hit rates and active lanes. For all else, lower is better.
 bool higher_is_better(const std::string& metric);
 

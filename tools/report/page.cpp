@@ -1,6 +1,7 @@
 #include "tools/report/page.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -86,13 +87,11 @@ std::string first_screen(const std::vector<Section>& sections, const std::vector
 
 /// The counters, other than times, rates and readings, that are not the same in every row.
 std::vector<std::string> telling_counters(const Section& section) {
-  static const std::set<std::string> dull{"iterations",       "noise_pct",     "pct_of_bound", "sm_clock_mhz",
-                                          "memory_clock_mhz", "temperature_c", "power_watts"};
   std::map<std::string, std::set<std::string>> values;
   for (const Entry& entry : section.entries) {
     if (entry.in_run[0] == nullptr) continue;
     for (const auto& [name, series] : entry.in_run[0]->metrics) {
-      if (!is_time(name) && !name.ends_with("_per_second") && !dull.contains(name))
+      if (can_explain(name) && !name.ends_with("_clock_mhz"))
         values[name].insert(number_text(series.centre().value_or(0)));
     }
   }
