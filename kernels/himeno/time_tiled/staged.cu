@@ -217,13 +217,12 @@ __global__ void __launch_bounds__(Tile<T>::kThreads, 1)
 template <typename T>
 Tensors tensors_of(const Fields<T>& fields) {
   constexpr std::int64_t kPack = Pack<T>::kSize;
-  const int packs = PointCoefficients<T>::kPacks;
   const Layout& layout = fields.layout;
   const Grid& grid = layout.grid;
   return {tensor_map(fields.coefficients, {{{grid.nk * kPack, 1, Tile<T>::kWidth * kPack},
                                             {grid.nj, layout.row * kPack, Tile<T>::kHeight},
                                             {grid.ni, layout.plane * kPack, 1},
-                                            {packs, layout.coefficient_step, packs}}}),
+                                            {kCoefficients / kPack, layout.coefficient_step, kCoefficients / kPack}}}),
           tensor_map(fields.pressure, {{{grid.nk, 1, Tile<T>::kStagedWidth},
                                         {grid.nj, layout.row, Tile<T>::kHeight + 2},
                                         {grid.ni, layout.plane, 1},
