@@ -9,27 +9,32 @@ cuda=(cuda-nvcc cuda-cudart-dev libcublas-dev)
 libraries=(cmake ninja nlohmann_json cli11 fmt libboost-headers)
 work=${WARPMARK_TOOLCHAINS:-$root/build-toolchains}
 
-# Each of these enters its toolchain, and may add to $settings.
-toolchain_system() {
-  need_build_tools
-  need_libraries
-  install_missing
-}
-toolchain_environment() { enter_conda "$work/environment/conda" --file "$root/environment.yml"; }
-toolchain_oldest() { # Also without any optional part.
-  enter_conda "$work/oldest/conda" cuda-version=12.0 gxx_linux-64=12 benchmark=1.8 "${cuda[@]}" "${libraries[@]}"
-  settings+=(-DWARPMARK_{MPI,NCCL,OPENACC,CUPTI}=OFF)
-}
-toolchain_clang() {
-  enter_conda "$work/clang/conda" cuda-version=13.1 clangxx=20 llvm-openmp=20 gxx_linux-64=14 benchmark=1.9.5 \
-    "${cuda[@]}" "${libraries[@]}"
-  export CXX=clang++ CUDAHOSTCXX=clang++ NVCC_PREPEND_FLAGS=''
+# enter NAME: activates that toolchain, and may add to $settings.
+enter() {
+  local conda=$work/$1/conda
+  case $1 in
+    system)
+      need_build_tools
+      need_libraries
+      install_missing
+      ;;
+    environment) enter_conda "$conda" --file "$root/environment.yml" ;;
+    oldest) # Also without any optional part.
+      enter_conda "$conda" cuda-version=12.0 gxx_linux-64=12 benchmark=1.8 "${cuda[@]}" "${libraries[@]}"
+      settings+=(-DWARPMARK_{MPI,NCCL,OPENACC,CUPTI}"=OFF")
+      ;;
+    clang)
+      enter_conda "$conda" cuda-version=13.1 clangxx=20 llvm-openmp=20 gxx_linux-64=14 benchmark=1.9.5 \
+        "${cuda[@]}" "${libraries[@]}"
+      export CXX=clang++ CUDAHOSTCXX=clang++ NVCC_PREPEND_FLAGS=''
+      ;;
+  esac
 }
 
 try() {
   local folder=$work/$1 settings=(-DCMAKE_BUILD_TYPE=Release -DWARPMARK_WERROR=ON -DWARPMARK_TESTS=OFF)
   export CUDAARCHS=${CUDAARCHS:-90}
-  "toolchain_$1"
+  enter "$1"
   cmake -S "$root" -B "$folder/build" "${settings[@]}"
   cmake --build "$folder/build" --parallel "$(nproc)"
   cmake --install "$folder/build" --prefix "$folder/package"
@@ -40,11 +45,12 @@ try() {
   sed -n 's/^-- Toolchain: //p' <(cmake -S "$root" -B "$folder/build") >"$folder/versions"
 }
 
-(($# > 0)) || set -- system environment oldest clang
+names=(system environment oldest clang)
+(($# > 0)) || set -- "${names[@]}"
 status=0
 for name in "$@"; do
-  if ! declare -F "toolchain_$name" >/dev/null; then
-    say "'$name' is no toolchain; choose from system, environment, oldest and clang"
+  if [[ " ${names[*]} " != *" $name "* ]]; then
+    say "'$name' is no toolchain; choose from ${names[*]}"
     exit 2
   fi
   mkdir -p "$work/$name"

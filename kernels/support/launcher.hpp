@@ -10,7 +10,8 @@ namespace warpmark {
 
 /// By the variables that Open MPI, MPICH and Slurm's MPI plug-ins set.
 inline bool started_by_launcher() {
-  return std::getenv("OMPI_COMM_WORLD_SIZE") || std::getenv("PMI_RANK") || std::getenv("PMIX_RANK");
+  const auto is_set = [](const char* name) { return std::getenv(name) != nullptr; };
+  return is_set("OMPI_COMM_WORLD_SIZE") || is_set("PMI_RANK") || is_set("PMIX_RANK");
 }
 
 /// Without a launcher this is the team of one, and MPI is never started. Throws `CannotRun` if the build has no MPI.

@@ -8,7 +8,8 @@
 namespace warpmark::launch_cost {
 namespace {
 
-__global__ void step_kernel(float* value, BusyWork work) { *value = work(*value); }
+// It runs as one thread. Without the index, CUDA 12.0's assembler crashes on it.
+__global__ void step_kernel(float* value, BusyWork work) { value[threadIdx.x] = work(value[threadIdx.x]); }
 
 }  // namespace
 
