@@ -35,14 +35,18 @@ try() {
   local folder=$work/$1 settings=(-DCMAKE_BUILD_TYPE=Release -DWARPMARK_WERROR=ON -DWARPMARK_TESTS=OFF)
   export CUDAARCHS=${CUDAARCHS:-90}
   enter "$1"
-  cmake -S "$root" -B "$folder/build" "${settings[@]}"
+  cmake -S "$root" -B "$folder/build" "${settings[@]}" | tee "$folder/configured"
+  sed -n 's/^-- Toolchain: //p' "$folder/configured" >"$folder/versions"
   cmake --build "$folder/build" --parallel "$(nproc)"
   cmake --install "$folder/build" --prefix "$folder/package"
   "$folder/package/bin/warpmark-bench" --benchmark_filter='Cpu(Serial|Parallel)/size:S' --benchmark_out="$folder/run.json"
   "$folder/package/bin/warpmark" rank "$folder/run.json"
   cmake -S "$root/docs/tutorial" -B "$folder/tutorial" -DCMAKE_BUILD_TYPE=Release -Dwarpmark_ROOT="$folder/package"
-  cmake --build "$folder/tutorial"
-  sed -n 's/^-- Toolchain: //p' <(cmake -S "$root" -B "$folder/build") >"$folder/versions"
+  if [[ $(<"$folder/versions") == 'CUDA 12.0.'* ]]; then
+    [[ $(cmake --build "$folder/tutorial" 2>&1) == *'nvcc 12.0 miscompiles'* ]]
+  else
+    cmake --build "$folder/tutorial"
+  fi
 }
 
 names=(system environment oldest clang)

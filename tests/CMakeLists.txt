@@ -37,7 +37,7 @@ if(WARPMARK_TOOLS)
 endif()
 
 if(WARPMARK_BENCH AND WARPMARK_SUITE)
-  add_executable(faulty_bench bench/faulty_bench.cu bench/faulty_ranks.cpp)
+  add_executable(faulty_bench bench/faulty_bench.cpp bench/faulty_kernel.cu bench/faulty_ranks.cpp)
   target_link_libraries(faulty_bench PRIVATE warpmark_suite_main warpmark_options)
   add_executable(empty_bench) # Has the compiler and the lint see the main() that users get.
   target_link_libraries(empty_bench PRIVATE warpmark::main warpmark_options)

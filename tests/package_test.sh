@@ -28,6 +28,7 @@ unpack() {
 
 # build_tutorial CMAKE_ARGUMENT…
 build_tutorial() {
+  [[ $("${CUDACXX:-nvcc}" --version) != *'release 12.0'* ]] || skip "the tutorial needs CUDA 12.1"
   cmake -S mine -B mine/build -DCMAKE_BUILD_TYPE=Release "$@"
   cmake --build mine/build --parallel "$(nproc)"
   [[ $(mine/build/row_sums --benchmark_list_tests) == $'Sums/Thread/manual_time\nSums/Warp/manual_time' ]] || fail "its rows"
@@ -45,9 +46,9 @@ case $1 in
     warpmark-bench --benchmark_filter='Himeno.*size:S' --benchmark_out=run.json
     [[ $(warpmark rank run.json) == *CpuParallel* ]] || fail "warpmark does not read the run"
     build_tutorial -Dwarpmark_ROOT="$prefix"
-    # Neither the build type nor the commit may be the harness's own.
-    mine/build/row_sums --benchmark_out=mine.json || true
-    grep -q '"commit": "unknown"' mine.json || fail "the tutorial's results name a commit"
+    mine/build/row_sums --benchmark_out=mine.json || (($? == 2)) # Without a GPU it measures nothing.
+    grep -q '"low": 2' mine.json || fail "the claim has lost its range"
+    grep -q '"commit": "unknown"' mine.json || fail "the tutorial's results name Warpmark's commit"
     ;;
   Debian)
     command -v dpkg-shlibdeps >/dev/null || skip "needs dpkg-dev"

@@ -7,13 +7,7 @@
 
 #include "kernels/himeno/solver.hpp"
 #include "kernels/himeno/stencil.hpp"
-
-// Compiles a function for several generations of x86, and picks among them when the program starts.
-#if defined(__x86_64__) && !defined(__clang__)
-#define WARPMARK_WIDEST_VECTORS __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define WARPMARK_WIDEST_VECTORS
-#endif
+#include "kernels/support/widest_vectors.hpp"
 
 namespace warpmark::himeno {
 namespace {
@@ -43,7 +37,7 @@ double sweep_serial(const Fields<T>& fields, Planes planes) {
 }
 
 template <typename T>
-WARPMARK_WIDEST_VECTORS double sweep_row(const Fields<T> fields, int i, int j) {
+WARPMARK_HOST_DEVICE double sweep_row(const Fields<T> fields, int i, int j) {
   T squares = 0;  // A row is short enough to be summed in T.
 #pragma omp simd reduction(+ : squares)
   for (int k = 1; k < fields.layout.grid.nk - 1; ++k) {
@@ -59,7 +53,7 @@ double sweep_parallel(const Fields<T>& fields, Planes planes) {
   double gosa = 0;
 #pragma omp parallel for collapse(2) schedule(static) reduction(+ : gosa)
   for (int i = planes.first; i < planes.end; ++i) {
-    for (int j = 1; j < grid.nj - 1; ++j) gosa += sweep_row(fields, i, j);
+    for (int j = 1; j < grid.nj - 1; ++j) gosa += with_widest_vectors([=] { return sweep_row(fields, i, j); });
   }
   return gosa;
 }
@@ -81,7 +75,7 @@ class CpuSolver final : public PassSolver<T> {
     // Shared out as the sweeps are, so that each page is first touched by the core that will use it.
 #pragma omp parallel for collapse(2) schedule(static)
     for (int i = 0; i < problem.grid.ni; ++i) {
-      for (int j = 0; j < problem.grid.nj; ++j) fill_row(problem, i, j);
+      for (int j = 0; j < problem.grid.nj; ++j) with_widest_vectors([&] { fill_row(problem, i, j); });
     }
   }
 
@@ -104,7 +98,7 @@ class CpuSolver final : public PassSolver<T> {
   }
 
  private:
-  WARPMARK_WIDEST_VECTORS void fill_row(const Problem problem, int i, int j) {
+  void fill_row(const Problem problem, int i, int j) {
     for (int which = 0; which < kCoefficients; ++which) {
       T* const row = &coefficients_[layout_.coefficient_at(which, i, j, 0)];
       for (int k = 0; k < problem.grid.nk; ++k) row[k] = problem.coefficient<T>(which, i, j, k);

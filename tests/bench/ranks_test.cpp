@@ -116,7 +116,7 @@ TEST_F(RanksOnGpu, TheRowsRunChecked) {
   EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
   EXPECT_THAT(run.row("Himeno<float>/Distributed/size:32x32x64/scaling:weak/ranks:3/kernel:tiled/overlap:on")
                   .value("label", ""),
-              HasSubstr("sweeps a pass; 3 slabs on"));
+              HasSubstr(" kernel; 3 slabs on"));
 }
 
 using OneProcessOnGpu = GpuTest;

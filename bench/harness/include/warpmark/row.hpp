@@ -9,6 +9,11 @@
 
 #include <warpmark/verify.hpp>
 
+// Given `{.a = 1, .c = 3}`, it drops all that follows the member that was left out, and says nothing.
+#if defined(__CUDACC__) && __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ == 0
+#error "nvcc 12.0 miscompiles designated initialisers: put the fixture in a .cpp file, or use CUDA 12.1 or later"
+#endif
+
 namespace warpmark {
 
 /// What one operation needs, never what a wasteful variant moves.

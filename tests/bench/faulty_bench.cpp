@@ -1,20 +1,16 @@
-// A suite of rows that misbehave, for the harness's tests. nvcc compiles it, as it will a user's fixtures.
+// A suite of rows that misbehave, for the harness's tests.
 #include <csignal>
 #include <stdexcept>
 #include <thread>
 
 #include <warpmark/warpmark.hpp>
 
+#include "tests/bench/faulty_kernel.hpp"
+
 namespace warpmark {
 namespace {
 
-enum class Fault { kNone, kOffByOne, kSkipsLast, kBadAddress, kWaits, kClaimsTooMuch, kTooLarge };
-
-__global__ void double_each(DeviceSpan<const float> in, float* out, Fault fault) {
-  const std::size_t i = thread_index();
-  if (i >= in.size || (fault == Fault::kSkipsLast && i == in.size - 1)) return;
-  out[i] = 2 * in[i] + (fault == Fault::kOffByOne && i == 777 ? 1 : 0);
-}
+using test::Fault;
 
 void on_gpu(Row& row, Fault fault) {
   const RandomBuffer<float> in(fault == Fault::kTooLarge ? std::size_t{1} << 50U : 4096, {});
@@ -24,7 +20,7 @@ void on_gpu(Row& row, Fault fault) {
                .bound = Bound::kDramCopy,
                .run =
                    [&](cudaStream_t stream) {
-                     launch(double_each, one_thread_each(in.size()), stream, in.view(), target, fault);
+                     test::double_each(in.view(), target, fault, stream);
                      if (fault == Fault::kWaits) cuda_check(cudaStreamSynchronize(stream));
                    },
                .check = [&] { return matches(out, [&](std::size_t i) { return 2 * in[i]; }); }});
