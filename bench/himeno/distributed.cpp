@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "bench/himeno/sweeps.hpp"
-#include "kernels/support/team.hpp"
+#include "kernels/support/launcher.hpp"
 
 namespace warpmark::himeno {
 namespace {
@@ -113,7 +113,7 @@ const Choice<bool>& overlap_axis() {
 template <typename T>
 void add_distributed(Rows& rows, const Case& base, Scaling scaling) {
   const int in_process = rows.flag("device") ? 1 : std::max(visible_devices(), 1);
-  const int count = team().size() > 1 ? team().size() : in_process;
+  const int count = started_by_launcher() ? team().size() : in_process;
   const Case run = scaled(base, scaling, count);
   const Choice<bool> kernels("kernel", {{"fused", false}, {"tiled", true}});
   const auto fixture = [problem = run.problem, count](Row& row, bool tiled, bool overlap) {

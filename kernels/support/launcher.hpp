@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <memory>
+#include <string_view>
 
 #include "kernels/support/team.hpp"
 
@@ -14,8 +15,17 @@ inline bool started_by_launcher() {
   return is_set("OMPI_COMM_WORLD_SIZE") || is_set("PMI_RANK") || is_set("PMIX_RANK");
 }
 
-/// Without a launcher this is the team of one, and MPI is never started. Throws `CannotRun` if the build has no MPI.
-/// Call it once in a process.
+/// Slurm is asked last: under an mpirun inside its job, it counts the launcher's own daemons.
+inline bool started_with_others() {
+  if (!started_by_launcher()) return false;
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const char* const size = std::getenv(name)) return std::string_view(size) != "1";
+  }
+  return true;
+}
+
+/// For a process that was started alone this is the team of one, and MPI is never started. Otherwise it throws
+/// `CannotRun` if the build has no MPI. Call it once in a process.
 std::unique_ptr<Team> launched_team();
 
 }  // namespace warpmark

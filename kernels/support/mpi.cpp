@@ -114,7 +114,7 @@ class MpiTeam final : public Team {
 }  // namespace
 
 std::unique_ptr<Team> launched_team() {
-  return started_by_launcher() ? std::make_unique<MpiTeam>() : std::make_unique<Team>();
+  return started_with_others() ? std::make_unique<MpiTeam>() : std::make_unique<Team>();
 }
 
 }  // namespace warpmark

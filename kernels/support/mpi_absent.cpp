@@ -6,7 +6,7 @@
 namespace warpmark {
 
 std::unique_ptr<Team> launched_team() {
-  if (!started_by_launcher()) return std::make_unique<Team>();
+  if (!started_with_others()) return std::make_unique<Team>();
   throw CannotRun("an MPI launcher started this build, which has no MPI: install libopenmpi-dev, and build again");
 }
 

@@ -100,6 +100,12 @@ TEST_F(Ranks, AnErrorWhileTheOthersWaitEndsThemAll) {
   }
 }
 
+TEST(OneTask, NeedsNoMpi) {
+  const BenchRun run = run_bench("bench", {"--benchmark_list_tests"}, {"PMIX_RANK=0", "SLURM_STEP_NUM_TASKS=1"});
+  EXPECT_EQ(run.exit_code, 0) << run.err;
+  EXPECT_THAT(run.out, HasSubstr("/Distributed/size:XL/scaling:strong/ranks:1/"));
+}
+
 class RanksOnGpu : public Ranks {
  protected:
   void SetUp() override {
