@@ -39,7 +39,7 @@ case $1 in
     (($(cat mine/* | wc -l) <= 50)) || fail "the tutorial is over 50 lines"
     unpack
     if grep -rlF -e "$source" -e "$build" --include='*.cmake' "$prefix"; then fail "these name the checkout"; fi
-    if ldd "$prefix"/bin/warpmark{,-bench,-himeno} | grep -F "$build"; then fail "a program needs the build folder"; fi
+    if ldd "$prefix"/bin/warpmark{,-bench,-himeno} | grep -F "$build/"; then fail "a program needs the build folder"; fi
     for program in warpmark warpmark-bench warpmark-himeno; do
       [[ $("$program" --version) =~ ^warpmark\ [0-9]+\.[0-9]+\.[0-9]+$ ]] || fail "$program --version"
     done

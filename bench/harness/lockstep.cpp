@@ -61,7 +61,9 @@ class Follower final : public Row {
       }
     }
   }
-  double seconds_of(const Job& job) override { return measure(job); }
+  double relative_time(const Job& job, const std::function<void(cudaStream_t)>& other) override {
+    return measure(taking_turns(job, other));
+  }
   void counter(const std::string& /*name*/, double /*value*/) override {}
 
  private:
@@ -103,7 +105,7 @@ void Leader::check(const Job& job) {
   check_on_all(job);
 }
 
-void Leader::release(double seconds) { give(Step::kRelease, exact_text(seconds)); }
+void Leader::release(double result) { give(Step::kRelease, exact_text(result)); }
 
 void abort_unless_known_to_all(const RowSpec& row, const std::exception& error) {
   if (team().size() == 1 || !has_ranks(row) || dynamic_cast<const KnownToAll*>(&error) != nullptr) return;

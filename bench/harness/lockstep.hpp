@@ -29,8 +29,8 @@ class Leader final : public Timer {
 
   /// Runs the job's check on every rank, and throws on all if it fails on one.
   static void check(const Job& job);
-  /// The other ranks' `Row::measure` or `Row::seconds_of` returns this.
-  static void release(double seconds);
+  /// The other ranks' `Row::measure` or `Row::relative_time` returns this.
+  static void release(double result);
 
  private:
   Timer& own_;

@@ -87,21 +87,24 @@ double Measurement::measure(const Job& job) {
   if (first_entry && options_.hardware_counters && record_.clock != Clock::kHost && !leader_) {
     for (const auto& [name, value] : instruments_.count(job)) counter(name, value);
   }
-  return finish(job, summary);
+  return finish(summary.seconds / job.operations);
 }
 
-double Measurement::seconds_of(const Job& job) {
-  if (loop_ != Loop::kLeft) throw std::logic_error("a fixture must measure before it times another job");
-  timer().run_plainly(job);
-  std::vector<double> samples(record_.samples);
-  std::generate(samples.begin(), samples.end(), [&] { return sample(job); });
-  return finish(job, summarize(samples));
+double Measurement::relative_time(const Job& job, const std::function<void(cudaStream_t)>& other) {
+  if (loop_ != Loop::kLeft) throw std::logic_error("a fixture must measure before it times other work");
+  const Job both = taking_turns(job, other);
+  const Clock clock = job.clock == Clock::kHost ? Clock::kHost : Clock::kEvents;  // `other` has had no first launch.
+  std::vector<double> ratios(2 * record_.samples + 1);
+  for (double& ratio : ratios) {
+    const double of_job = timer().sample(both, clock).value();
+    ratio = timer().sample(both, clock).value() / of_job;
+  }
+  return finish(summarize(ratios).median_seconds);
 }
 
-double Measurement::finish(const Job& job, const Summary& summary) {
-  const double seconds = summary.seconds / job.operations;
-  if (leader_) Leader::release(seconds);
-  return seconds;
+double Measurement::finish(double result) {
+  if (leader_) Leader::release(result);
+  return result;
 }
 
 void Measurement::counter(const std::string& name, double value) {

@@ -29,7 +29,7 @@ class Measurement final : public Row {
   void abandon(const std::string& message);
 
   double measure(const Job& job) override;
-  double seconds_of(const Job& job) override;
+  double relative_time(const Job& job, const std::function<void(cudaStream_t)>& other) override;
   void counter(const std::string& name, double value) override;
 
  private:
@@ -40,8 +40,8 @@ class Measurement final : public Row {
   std::vector<double> take_samples(const Job& job);
   double sample_for_profiler(const Job& job);
   void watch_card();
-  /// Returns the seconds of one operation, here and on the other ranks.
-  double finish(const Job& job, const Summary& summary);
+  /// Returns the result, here and on the other ranks.
+  double finish(double result);
   void add_rates(const Job& job, const Summary& summary);
   void add_share_of_bound();
   [[nodiscard]] benchmark::IterationCount iterations() const;

@@ -20,6 +20,13 @@ double host_seconds(const Function& function) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+/// A job that runs `job.run` the first time, `other` the second, and so on. Both must outlive it.
+inline Job taking_turns(const Job& job, const std::function<void(cudaStream_t)>& other) {
+  Job both = job;
+  both.run = [&job, &other, turn = 0](cudaStream_t stream) mutable { (turn++ % 2 == 0 ? job.run : other)(stream); };
+  return both;
+}
+
 class Timer {
  public:
   Timer() = default;

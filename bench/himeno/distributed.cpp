@@ -79,18 +79,18 @@ void sweeps(Row& row, const Run<T>& run, Ranks& ranks) {
 
   // Rank 0 measures the host's ceiling with its own share of the cores, which says nothing about several ranks.
   const Bound host_bound = ranks.count() == 1 ? Bound::kHostRead : Bound::kNone;
-  Job job{.work = work_of_a_sweep<T>(run.problem.grid),
-          .bound = on_cpu ? host_bound : Bound::kDramRead,
-          .devices = std::max(ranks.gpus(), 1),
-          .operations = static_cast<double>(count),
-          .clock = on_cpu ? Clock::kHost : Clock::kEvents,
-          .reuses_on_chip = true,  // Thin slabs stay in L2.
-          .note = note_on(*solver, ranks),
-          .run = [&](cudaStream_t stream) { solver->advance(count, stream); },
-          .check = check};
-  const double seconds = row.measure(job);
-  job.run = [&](cudaStream_t) { solver->advance_without_halos(count); };
-  row.counter("exposed_communication_pct", 100 * std::max(1 - row.seconds_of(job) / seconds, 0.0));
+  const Job job{.work = work_of_a_sweep<T>(run.problem.grid),
+                .bound = on_cpu ? host_bound : Bound::kDramRead,
+                .devices = std::max(ranks.gpus(), 1),
+                .operations = static_cast<double>(count),
+                .clock = on_cpu ? Clock::kHost : Clock::kEvents,
+                .reuses_on_chip = true,  // Thin slabs stay in L2.
+                .note = note_on(*solver, ranks),
+                .run = [&](cudaStream_t stream) { solver->advance(count, stream); },
+                .check = check};
+  row.measure(job);
+  const double without_halos = row.relative_time(job, [&](cudaStream_t) { solver->advance_without_halos(count); });
+  row.counter("exposed_communication_pct", 100 * std::max(1 - without_halos, 0.0));
 }
 
 Case scaled(const Case& base, Scaling scaling, int ranks) {

@@ -22,7 +22,14 @@ void on_every_rank(Row& row, int faulty_rank, Fault fault) {
     team().barrier();
     if (team().rank() == faulty_rank) std::this_thread::sleep_for(std::chrono::milliseconds(10));
   };
-  row.measure({.run = run, .check = [&] { return close_to("the answer", here(Fault::kWrong) ? 41 : 42, 42); }});
+  const Job job{.run = run, .check = [&] { return close_to("the answer", here(Fault::kWrong) ? 41 : 42, 42); }};
+  row.measure(job);
+  const int measured = runs;
+  int others = 0;
+  int out_of_turn = 0;
+  row.counter("idle_share",
+              row.relative_time(job, [&](cudaStream_t) { out_of_turn += ++others == runs - measured ? 0 : 1; }));
+  row.counter("out_of_turn", team().max(out_of_turn));
   row.counter("runs_apart", team().max(runs) + team().max(-runs));
 }
 

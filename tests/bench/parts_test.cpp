@@ -48,7 +48,7 @@ TEST(Names, AxesMultiplyAndReachTheFixture) {
   EXPECT_EQ(rows.specs()[5].name, "Family<float>/Variant/a:2/b:1536MiB");
   struct : Row {
     double measure(const Job& /*job*/) override { return 0; }
-    double seconds_of(const Job& /*job*/) override { return 0; }
+    double relative_time(const Job& /*job*/, const std::function<void(cudaStream_t)>& /*other*/) override { return 0; }
     void counter(const std::string& /*name*/, double /*value*/) override {}
   } row;
   rows.specs()[4].fixture(row);

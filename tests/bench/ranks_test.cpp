@@ -76,6 +76,8 @@ TEST_F(Ranks, AllMakeTheSameSamplesAndTheSlowestGivesTheTime) {
   const BenchRun run =
       run_bench("faulty_bench", {"--benchmark_filter=Team.*on:1/fault:none", "--benchmark_min_time=0.2"}, launcher(2));
   EXPECT_EQ(run.value("Team/Naps/ranks:2/on:1/fault:none", "runs_apart"), 0);
+  EXPECT_EQ(run.value("Team/Naps/ranks:2/on:1/fault:none", "out_of_turn"), 0);
+  EXPECT_LT(run.value("Team/Naps/ranks:2/on:1/fault:none", "idle_share"), 1);
   EXPECT_GE(run.value("Team/Naps/ranks:2/on:1/fault:none", "real_time"), 10'000);
 }
 

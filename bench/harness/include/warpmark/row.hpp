@@ -82,8 +82,9 @@ class Row {
   /// Checks, warms up and times the job. Call it once. Returns the seconds of one operation.
   virtual double measure(const Job& job) = 0;
 
-  /// After `measure`: times another job in the same way, for a counter that compares the two. It is not checked.
-  virtual double seconds_of(const Job& job) = 0;
+  /// After `measure`, for a counter: the time of `other`, which is not checked, over that of the job's `run`. The two
+  /// take turns, so that a machine that drifts affects both alike.
+  virtual double relative_time(const Job& job, const std::function<void(cudaStream_t)>& other) = 0;
 
   /// Adds a figure to the row. One that is set in `check` holds for every repetition.
   virtual void counter(const std::string& name, double value) = 0;
