@@ -16,7 +16,7 @@ run=$docs/example/h100.json
 page() {
   {
     printf '# %s\n\n' "$2"
-    echo "From a bare \`./bench\` on an H100 80GB HBM3, [example/h100.json](example/h100.json), by \`docs/regenerate.sh\`."
+    echo "From \`./bench\`, with the distributed rows at XL, on an H100 80GB HBM3, [example/h100.json](example/h100.json), by \`docs/regenerate.sh\`."
     echo
     "$warpmark" "${@:3}" "$run" --format markdown
   } >"$out/$1"
@@ -28,7 +28,7 @@ page h100.md "The variants of each job on an H100" rank
 
 readme=$(
   sed '/^<!-- from docs/q' "$docs/../README.md"
-  "$warpmark" rank "$run" --filter '^Himeno<float>/.*/size:L/' --baseline CpuParallel --format markdown | sed -n '3,$p'
+  "$warpmark" rank "$run" --filter '^Himeno<float>/.*/size:L/(manual|block|kernel)' --baseline CpuParallel --format markdown | sed -n '3,$p'
   echo
   sed -n '/^<!-- end -->/,$p' "$docs/../README.md"
 )

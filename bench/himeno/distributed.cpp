@@ -108,12 +108,18 @@ const Choice<bool>& overlap_axis() {
   return axis;
 }
 
+int gpu_rank_count(const Rows& rows) {
+  if (started_by_launcher()) return team().size();
+  return rows.flag("device") ? 1 : std::max(visible_devices(), 1);
+}
+
 }  // namespace
+
+bool is_scaling_run(const Rows& rows) { return started_by_launcher() || gpu_rank_count(rows) > 1; }
 
 template <typename T>
 void add_distributed(Rows& rows, const Case& base, Scaling scaling) {
-  const int in_process = rows.flag("device") ? 1 : std::max(visible_devices(), 1);
-  const int count = started_by_launcher() ? team().size() : in_process;
+  const int count = gpu_rank_count(rows);
   const Case run = scaled(base, scaling, count);
   const Choice<bool> kernels("kernel", {{"fused", false}, {"tiled", true}});
   const auto fixture = [problem = run.problem, count](Row& row, bool tiled, bool overlap) {

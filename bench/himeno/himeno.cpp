@@ -138,10 +138,12 @@ void add_rows(Rows& rows) {
     Ladder<T> ladder(rows, base);
     if (in_float_at({"S", "M", "L"})) ladder.add_lower_rungs(all);
     if (in_float_at({"S", "M", "XL"}) || own_grid || size.label == "L") ladder.add_top_rungs(all || size.label == "L");
-    for (const Scaling scaling : {Scaling::kStrong, Scaling::kWeak}) {
-      if (in_float_at({"M"})) add_cpu_distributed<T>(rows, base, scaling);
-      if (in_float_at({scaling == Scaling::kStrong ? "XL" : "L"})) add_distributed<T>(rows, base, scaling);
+    if (in_float_at({"M"})) {
+      for (const Scaling scaling : {Scaling::kStrong, Scaling::kWeak}) add_cpu_distributed<T>(rows, base, scaling);
     }
+    // On a lone GPU, checking the slabs of XL would take nearly as long as all the other rows together.
+    if (is_scaling_run(rows) ? in_float_at({"XL"}) : in_float_at({})) add_distributed<T>(rows, base, Scaling::kStrong);
+    if (in_float_at({"L"})) add_distributed<T>(rows, base, Scaling::kWeak);
   }
 }
 

@@ -36,6 +36,9 @@ enum class Scaling {
   kWeak,    ///< Each rank has as many planes as the grid.
 };
 
+/// Whether a launcher started this process, or it has several GPUs.
+bool is_scaling_run(const Rows& rows);
+
 template <typename T>
 void add_distributed(Rows& rows, const Case& base, Scaling scaling);
 template <typename T>

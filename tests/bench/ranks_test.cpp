@@ -108,6 +108,15 @@ TEST(OneTask, NeedsNoMpi) {
   EXPECT_THAT(run.out, HasSubstr("/Distributed/size:XL/scaling:strong/ranks:1/"));
 }
 
+TEST(OneTask, WithoutALauncherTheSlowRowsAreOnRequest) {
+  const auto rows = [](const std::string& flag) {
+    return run_bench("bench", {"--benchmark_list_tests", flag}, kNoGpu).out;
+  };
+  EXPECT_THAT(rows("--himeno_all=0"), HasSubstr("/Distributed/size:L/scaling:weak/ranks:1/"));
+  EXPECT_THAT(rows("--himeno_all=0"), testing::Not(HasSubstr("/Distributed/size:XL")));
+  EXPECT_THAT(rows("--himeno_all"), HasSubstr("/Distributed/size:XL/scaling:strong/ranks:1/"));
+}
+
 class RanksOnGpu : public Ranks {
  protected:
   void SetUp() override {
