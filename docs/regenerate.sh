@@ -23,6 +23,7 @@ page() {
 }
 
 "$warpmark" report "$run" -o "$out/himeno.svg" >/dev/null
+grep -q "sweeps a pass)" "$out/himeno.svg" # No score of several sweeps a pass may stand without those words.
 page claims.md "What is taught, and what an H100 does" claims
 page h100.md "The variants of each job on an H100" rank
 

@@ -230,11 +230,12 @@ std::string bars_picture(const Chart& chart) {
                                 xml(shortened(chart.title, 36)), xml(shortened(curve.name, 30)));
   double top = 32;
   for (const Point& point : curve.points) {
+    const std::string note = point.note.substr(0, point.note.find_first_of(",;"));  // There is room for one clause.
     svg += fmt::format(
         R"svg(<text x="170" y="{0}" text-anchor="end">{1}</text><g transform="translate(178 {2}) scale(3.3 2)">{3}</g><text x="515" y="{0}">{4} {5}</text>)svg"
         "\n",
-        top + 14, xml(shortened(point.label, 24)), top, bar_svg(point, 0, longest_bar(chart), chart.metric),
-        metric_text(chart.metric, point.y), point.note.empty() ? "" : xml("(" + shortened(point.note, 18) + ")"));
+        top + 14, xml(shortened(point.label, 26)), top, bar_svg(point, 0, longest_bar(chart), chart.metric),
+        metric_text(chart.metric, point.y), note.empty() ? "" : xml("(" + shortened(note, 18) + ")"));
     top += kRow;
   }
   return fmt::format(
