@@ -117,8 +117,8 @@ need_optional_parts() {
   need_program file file
   local gcc
   gcc=$("${CXX:-c++}" -dumpversion)
-  if [[ -x /usr/bin/gcc-$gcc && -z ${CXX:-} ]]; then
-    need_program "gcc-$gcc-offload-nvptx" "$(uname -m)-linux-gnu-accel-nvptx-none-gcc-$gcc"
+  if [[ -x /usr/bin/gcc-$gcc && -z ${CXX:-} && $(uname -m) == x86_64 ]]; then
+    need_program "gcc-$gcc-offload-nvptx" "x86_64-linux-gnu-accel-nvptx-none-gcc-$gcc"
   fi
 }
 
