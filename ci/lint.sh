@@ -11,7 +11,8 @@ shellcheck --external-sources ci/*.sh cmake/*.sh docs/*.sh tests/*.sh .ci/run ||
 # It reads the build's commands less GCC's flags for offloading, and passes over optional parts that this machine lacks.
 mkdir -p build/lint
 sed -E 's/ -(fopenacc|foffload[^ ]*)//g' build/compile_commands.json >build/lint/compile_commands.json
-find bench kernels tests tools -name '*.cpp' \( -name '*_absent.cpp' -o -exec grep -qF {} build/compile_commands.json \; \) -print0 |
+optional='.*/\(mpi\|nccl\|open_acc\|cupti_session\)\.cpp'
+find bench kernels tests tools -name '*.cpp' \( ! -regex "$optional" -o -exec grep -qF {} build/compile_commands.json \; \) -print0 |
   xargs -0 -n 1 -P "$(nproc)" clang-tidy-14 -p build/lint --quiet --extra-arg=-Wno-unknown-warning-option \
     --extra-arg=-Wno-unknown-pragmas --extra-arg="-idirafter$(c++ -print-file-name=include)" \
     2> >(grep -v 'warnings\? generated' >&2) || status=1
