@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # toolchains.sh [NAME…]: builds the three programs with each toolchain (or the named ones), with warnings as errors. Then
-# installs them, runs a CPU row, and builds the tutorial against the package. Needs micromamba or conda, and some 15 GB.
+# installs them, runs a CPU row, and builds the tutorial against the package. Needs micromamba or conda, and some 7 GB.
 set -euo pipefail
 # shellcheck source=ci/setup.sh
 source "$(dirname "$0")/setup.sh"
