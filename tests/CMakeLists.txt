@@ -69,7 +69,13 @@ if(WARPMARK_BENCH AND WARPMARK_SUITE AND WARPMARK_TOOLS)
     PROPERTIES RESOURCE_LOCK gpu)
   target_compile_definitions(toolkit_test PRIVATE
     WARPMARK_NVCC="${CMAKE_CUDA_COMPILER}" WARPMARK_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
-  foreach(case Archive Debian Git TutorialOnGpu)
+  warpmark_test(release_test
+    SOURCES release_1_0/release_test.cpp
+    LINK warpmark_tools warpmark::harness
+    NEEDS bench warpmark
+    PROPERTIES RESOURCE_LOCK gpu)
+  target_compile_definitions(release_test PRIVATE WARPMARK_RELEASE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/release_1_0")
+  foreach(case Archive Debian Git Release1Tutorial TutorialOnGpu)
     add_test(NAME Package.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${case} ${PROJECT_BINARY_DIR})
     set_tests_properties(Package.${case} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 RESOURCE_LOCK gpu ENVIRONMENT
       "CUDACXX=${CMAKE_CUDA_COMPILER};CXX=${CMAKE_CXX_COMPILER}")

@@ -10,6 +10,7 @@ cp -r "$source/docs/tutorial" mine
 
 fail() { echo "FAILED: $*" >&2 && exit 1; }
 skip() { echo "Skipped: $*" && exit 77; }
+has_gpu() { "$build/bench" --require_gpu --benchmark_filter='CpuSerial/size:S' >/dev/null; }
 
 # exits_with CODE COMMAND…
 exits_with() {
@@ -68,8 +69,14 @@ case $1 in
     built=$(find mine/build/_deps/warpmark-build -name 'libwarpmark*' -printf '%f\n' | sort | xargs)
     [[ $built == 'libwarpmark_harness.a libwarpmark_support.a' ]] || fail "it built $built"
     ;;
+  Release1Tutorial)
+    cp "$source"/tests/release_1_0/tutorial/* mine
+    unpack
+    build_tutorial -Dwarpmark_ROOT="$prefix"
+    if has_gpu; then mine/build/row_sums; else exits_with 2 mine/build/row_sums; fi
+    ;;
   TutorialOnGpu)
-    "$build/bench" --require_gpu --benchmark_filter='CpuSerial/size:S' >/dev/null || skip "no usable GPU"
+    has_gpu || skip "no usable GPU"
     unpack
     build_tutorial -Dwarpmark_ROOT="$prefix" -DCMAKE_CUDA_ARCHITECTURES=native
     mine/build/row_sums --benchmark_repetitions=5 --benchmark_display_aggregates_only --benchmark_out=run.json
