@@ -2,8 +2,8 @@
 #include <warpmark/error.hpp>
 #include <warpmark/run.hpp>
 
-#include "bench/harness/terminal.hpp"
-#include "kernels/support/launcher.hpp"
+#include "bench/harness/cli/terminal.hpp"
+#include "kernels/ranks/launcher.hpp"
 #include "warpmark_build.hpp"
 
 int main(int argc, char** argv) {

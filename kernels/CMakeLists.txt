@@ -20,7 +20,7 @@ target_link_libraries(warpmark_kernels PUBLIC warpmark_device_launch)
 
 # ptxas.log, in the build folder, has the registers and spills of every kernel, for `warpmark resources`.
 set(log_ptxas ${PROJECT_SOURCE_DIR}/cmake/log-ptxas.sh)
-set(logged warpmark_support warpmark_kernels warpmark_device_launch)
+set(logged warpmark_support warpmark_harness warpmark_kernels warpmark_device_launch)
 set_property(TARGET ${logged} PROPERTY CUDA_COMPILER_LAUNCHER ${log_ptxas} ${CMAKE_CUDA_COMPILER_LAUNCHER})
 list(TRANSFORM logged REPLACE .+ "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_custom_target(warpmark_ptxas_log ALL COMMAND_EXPAND_LISTS VERBATIM

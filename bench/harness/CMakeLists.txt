@@ -1,7 +1,12 @@
 add_library(warpmark_harness STATIC
-  ceilings.cpp device_info.cpp family.cpp gpu.cpp hardware_counters.cpp instruments.cpp lockstep.cpp measurement.cpp
-  monitor.cpp options.cpp output_file.cpp run.cpp samples.cpp session.cpp terminal.cpp timer.cpp
-  report/console.cpp report/context.cpp report/csv.cpp report/json.cpp report/reporter.cpp report/results.cpp)
+  family.cpp
+  cli/device_info.cpp cli/options.cpp cli/run.cpp cli/terminal.cpp
+  device/gpu.cpp device/hardware_counters.cpp device/monitor.cpp device/probes.cu
+  measure/ceilings.cpp measure/instruments.cpp measure/measurement.cpp measure/samples.cpp measure/session.cpp
+  measure/timer.cpp
+  ranks/lockstep.cpp
+  report/console.cpp report/context.cpp report/csv.cpp report/json.cpp report/output_file.cpp report/reporter.cpp
+  report/results.cpp)
 add_library(warpmark::harness ALIAS warpmark_harness)
 set_target_properties(warpmark_harness PROPERTIES EXPORT_NAME harness)
 target_include_directories(warpmark_harness PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
@@ -21,14 +26,14 @@ set(cupti_root ${CUDAToolkit_BIN_DIR}/../extras/CUPTI)
 find_path(WARPMARK_CUPTI_INCLUDE cupti_range_profiler.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ${cupti_root}/include)
 find_library(WARPMARK_CUPTI_LIBRARY cupti HINTS ${CUDAToolkit_LIBRARY_DIR} ${cupti_root}/lib64)
 if(WARPMARK_CUPTI AND WARPMARK_CUPTI_INCLUDE AND WARPMARK_CUPTI_LIBRARY)
-  target_sources(warpmark_harness PRIVATE cupti_session.cpp)
+  target_sources(warpmark_harness PRIVATE device/cupti_session.cpp)
   target_include_directories(warpmark_harness SYSTEM PRIVATE ${WARPMARK_CUPTI_INCLUDE})
-  set_source_files_properties(cupti_session.cpp PROPERTIES
+  set_source_files_properties(device/cupti_session.cpp PROPERTIES
     COMPILE_DEFINITIONS WARPMARK_CUPTI_LIBRARY="${WARPMARK_CUPTI_LIBRARY}"
     COMPILE_OPTIONS -Wno-missing-field-initializers) # CUPTI wants zero in every field that is not named.
 else()
   message(STATUS "No CUPTI range profiler, so no --hardware_counters: it comes with cuda-cupti-dev 12.6 or later")
-  target_sources(warpmark_harness PRIVATE cupti_absent.cpp)
+  target_sources(warpmark_harness PRIVATE device/cupti_absent.cpp)
 endif()
 
 add_library(warpmark_main INTERFACE)

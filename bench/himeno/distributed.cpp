@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "bench/himeno/sweeps.hpp"
-#include "kernels/support/launcher.hpp"
+#include "kernels/ranks/launcher.hpp"
 
 namespace warpmark::himeno {
 namespace {

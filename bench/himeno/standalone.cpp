@@ -8,9 +8,9 @@
 
 #include <warpmark/error.hpp>
 
+#include "bench/harness/cli/parsing.hpp"
 #include "kernels/himeno/checks.hpp"
-#include "kernels/support/parsing.hpp"
-#include "kernels/support/probes.hpp"
+#include "kernels/support/device_code.hpp"
 
 namespace warpmark::himeno {
 namespace {
@@ -56,7 +56,7 @@ Variant choose_variant(const std::string& name) {
                                       {"SharedTile", shared_tile<float>},
                                       {"Packed", packed<float>},
                                       {"Texture", texture<float>}};
-  const cudaError_t status = probes::status_of_code();
+  const cudaError_t status = device_code_status();
   const std::string best = status == cudaSuccess ? "Fused" : "CpuParallel";
   Variant variant = find_by_name(variants, name.empty() ? best : name, "variant");
   if (variant.needs_gpu() && status != cudaSuccess) {

@@ -4,9 +4,9 @@
 #include <warpmark/warpmark.hpp>
 
 #include "kernels/support/busy_work.hpp"
+#include "kernels/support/device_code.hpp"
 #include "kernels/support/host_array.hpp"
 #include "kernels/support/on_device.hpp"
-#include "kernels/support/probes.hpp"
 
 namespace warpmark::peer_copy {
 namespace {
@@ -41,7 +41,7 @@ class PeerAccess {
 
 RandomBuffer<float> random_buffer_on(int device, std::size_t count) {
   const OnDevice current(device);
-  if (probes::status_of_code() != cudaSuccess) {
+  if (device_code_status() != cudaSuccess) {
     static_cast<void>(cudaGetLastError());
     throw CannotRun("this build has no code for the second GPU");
   }

@@ -7,7 +7,7 @@
 
 #include "kernels/himeno/solver.hpp"
 #include "kernels/himeno/stencil.hpp"
-#include "kernels/support/widest_vectors.hpp"
+#include "kernels/himeno/widest_vectors.hpp"
 
 namespace warpmark::himeno {
 namespace {

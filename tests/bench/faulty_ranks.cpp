@@ -4,7 +4,7 @@
 
 #include <warpmark/warpmark.hpp>
 
-#include "kernels/support/team.hpp"
+#include "kernels/ranks/team.hpp"
 
 namespace warpmark {
 namespace {

@@ -1,11 +1,11 @@
 // The harness's parts that need no GPU.
 #include <gmock/gmock.h>
 
-#include "bench/harness/gpu.hpp"
-#include "bench/harness/hardware_counters.hpp"
-#include "bench/harness/measurement.hpp"
-#include "bench/harness/monitor.hpp"
-#include "bench/harness/terminal.hpp"
+#include "bench/harness/cli/terminal.hpp"
+#include "bench/harness/device/gpu.hpp"
+#include "bench/harness/device/hardware_counters.hpp"
+#include "bench/harness/device/monitor.hpp"
+#include "bench/harness/measure/measurement.hpp"
 
 namespace warpmark {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "kernels/himeno/checks.hpp"
 #include "kernels/himeno/distributed/distributed.hpp"
-#include "kernels/support/launcher.hpp"
+#include "kernels/ranks/launcher.hpp"
 
 namespace warpmark::himeno {
 namespace {

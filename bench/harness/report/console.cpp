@@ -5,7 +5,7 @@
 #include <sstream>
 #include <string_view>
 
-#include "bench/harness/ceilings.hpp"
+#include "bench/harness/measure/ceilings.hpp"
 #include "bench/harness/report/writers.hpp"
 
 namespace warpmark {

@@ -2,8 +2,8 @@
 
 #include <benchmark/benchmark.h>
 
+#include "bench/harness/measure/session.hpp"
 #include "bench/harness/report/results.hpp"
-#include "bench/harness/session.hpp"
 
 namespace warpmark {
 

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <iomanip>
 
-#include "bench/harness/ceilings.hpp"
+#include "bench/harness/measure/ceilings.hpp"
 #include "bench/harness/report/writers.hpp"
 
 namespace warpmark {

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "bench/harness/measure/session.hpp"
 #include "bench/harness/report/results.hpp"
-#include "bench/harness/session.hpp"
 
 namespace warpmark {
 

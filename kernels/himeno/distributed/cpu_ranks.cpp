@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "kernels/himeno/distributed/ranks.hpp"
-#include "kernels/support/team.hpp"
+#include "kernels/ranks/team.hpp"
 
 namespace warpmark::himeno {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernels/support/team.hpp"
+#include "kernels/ranks/team.hpp"
 
 namespace warpmark::himeno {
 

@@ -7,7 +7,7 @@
 #include <warpmark/text.hpp>
 
 #include "kernels/himeno/distributed/courier.hpp"
-#include "kernels/support/team.hpp"
+#include "kernels/ranks/team.hpp"
 
 namespace warpmark::himeno {
 namespace {

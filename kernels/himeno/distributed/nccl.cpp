@@ -6,8 +6,8 @@
 #include <warpmark/text.hpp>
 
 #include "kernels/himeno/distributed/courier.hpp"
+#include "kernels/ranks/team.hpp"
 #include "kernels/support/shared_library.hpp"
-#include "kernels/support/team.hpp"
 
 namespace warpmark::himeno {
 namespace {

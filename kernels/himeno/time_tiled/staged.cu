@@ -10,11 +10,11 @@
 #include <warpmark/launch.cuh>
 
 #include "kernels/himeno/passes.hpp"
+#include "kernels/himeno/time_tiled/cluster_launch.cuh"
 #include "kernels/himeno/time_tiled/column.cuh"
+#include "kernels/himeno/time_tiled/hopper.cuh"
 #include "kernels/himeno/time_tiled/plan.hpp"
-#include "kernels/support/cluster_launch.cuh"
-#include "kernels/support/hopper.cuh"
-#include "kernels/support/tensor_map.hpp"
+#include "kernels/himeno/time_tiled/tensor_map.hpp"
 
 // Hopper, and the large Blackwell cards. For the small ones the compiler makes each bulk copy a call, and then spills.
 // CUDA 12.0 cannot send to another block yet.

@@ -1,0 +1,98 @@
+#include "bench/harness/cli/device_info.hpp"
+
+#include <iomanip>
+#include <optional>
+
+#include <warpmark/device.hpp>
+
+#include "bench/harness/device/gpu.hpp"
+#include "bench/harness/device/monitor.hpp"
+#include "bench/harness/measure/ceilings.hpp"
+#include "bench/harness/report/writers.hpp"
+
+namespace warpmark {
+namespace {
+
+template <typename... Parts>
+void line(std::ostream& out, const std::string& title, const Parts&... parts) {
+  out << concat("  ", std::left, std::setw(22), title) << concat(parts...) << "\n";
+}
+
+std::string peers_of(int device, int count) {
+  std::string peers;
+  for (int other = 0; other < count; ++other) {
+    int reachable = 0;
+    if (other != device) cuda_check(cudaDeviceCanAccessPeer(&reachable, device, other));
+    if (reachable != 0) peers += concat(peers.empty() ? "GPU " : ", ", other);
+  }
+  return peers.empty() ? "none" : peers;
+}
+
+void print_limits(std::ostream& out, int device, int count) {
+  cudaDeviceProp card{};
+  cuda_check(cudaGetDeviceProperties(&card, device));
+  out << "GPU " << device << ": " << card.name << "\n";
+  line(out, "Compute capability", card.major, ".", card.minor);
+  line(out, "Multiprocessors", card.multiProcessorCount, " at up to ",
+       device_attribute(cudaDevAttrClockRate, device) / 1000, " MHz");
+  line(out, "Each multiprocessor", card.maxThreadsPerMultiProcessor, " threads, ", card.maxBlocksPerMultiProcessor,
+       " blocks, ", card.regsPerMultiprocessor, " registers, ", card.sharedMemPerMultiprocessor / kKiB, " KiB shared");
+  line(out, "Each block", card.maxThreadsPerBlock, " threads, ", card.sharedMemPerBlock / kKiB, " KiB shared (",
+       card.sharedMemPerBlockOptin / kKiB, " KiB on request)");
+  line(out, "Memory", card.totalGlobalMem / kMiB, " MiB on ", card.memoryBusWidth, " bits, ECC ",
+       card.ECCEnabled != 0 ? "on" : "off");
+  line(out, "L2, constant memory", card.l2CacheSize / kKiB, " KiB, ", card.totalConstMem / kKiB, " KiB");
+  line(out, "Copy engines", card.asyncEngineCount);
+  line(out, "Peer access to", peers_of(device, count));
+}
+
+/// The lanes that do an FMA in each cycle. Only these need a table; a card that is not in it gets no nominal figure.
+std::optional<double> float_lanes() {
+  const int major = device_attribute(cudaDevAttrComputeCapabilityMajor);
+  const int minor = device_attribute(cudaDevAttrComputeCapabilityMinor);
+  if (major == 7 || (major == 8 && minor == 0)) return 64;
+  return major >= 8 && major <= 12 ? std::optional(128.0) : std::nullopt;
+}
+
+std::optional<double> nominal(Bound bound, const Monitor& monitor) {
+  if (bound == Bound::kDramRead || bound == Bound::kDramCopy) return nominal_dram_bytes_per_second();
+  if (!name_of(bound).counts_flops) return monitor.link_bytes_per_second();
+  const auto lanes = float_lanes();
+  if (!lanes) return std::nullopt;
+  const double in_float = 2 * *lanes * multiprocessors() * 1e3 * device_attribute(cudaDevAttrClockRate);
+  return bound == Bound::kFmaFloat ? in_float
+                                   : in_float / device_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
+}
+
+void print_ceilings(std::ostream& out) {
+  GpuTimer timer;
+  Ceilings ceilings;
+  const Monitor monitor(current_device());
+  for (const Bound bound : {Bound::kDramRead, Bound::kDramCopy, Bound::kFmaFloat, Bound::kFmaDouble,
+                            Bound::kHostToDevice, Bound::kDeviceToHost}) {
+    const auto measured = ceilings.get(bound, timer);
+    const auto on_paper = nominal(bound, monitor);
+    line(out, name_of(bound).title,
+         measured ? ceiling_text(bound, *measured) + " measured" : "too little memory to measure",
+         on_paper ? ", " + ceiling_text(bound, *on_paper) + " nominal" : "");
+  }
+}
+
+}  // namespace
+
+void print_device_info(std::ostream& out) {
+  const int count = visible_devices();
+  out << "The driver supports CUDA " << cuda_version_text(cuda_driver_version()) << "; this program was built with "
+      << cuda_version_text(CUDART_VERSION) << ".\n";
+  for (int device = 0; device < count; ++device) {
+    out << "\n";
+    print_limits(out, device, count);
+    if (device == current_device()) {
+      print_ceilings(out);
+    } else {
+      line(out, "Ceilings", "measured with --device=", device);
+    }
+  }
+}
+
+}  // namespace warpmark

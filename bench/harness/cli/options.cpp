@@ -1,0 +1,159 @@
+#include "bench/harness/cli/options.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <iomanip>
+
+#include "bench/harness/cli/parsing.hpp"
+#include "bench/harness/library.hpp"
+
+namespace warpmark {
+namespace {
+
+std::vector<Flag> with_harness_flags(const std::vector<Flag>& family_flags) {
+  std::vector<Flag> flags{
+      {"device", "N", "Run on GPU N, as CUDA counts them (default 0)."},
+      {"require_gpu", "", "Exit 2 if there is no usable GPU, instead of running only the CPU rows."},
+      {"hardware_counters", "", "Add the card's own counters to each row, from an untimed pass."},
+      {"managed_memory", "", "Add the rows that allocate managed memory. It can hang a shared or virtual card."},
+      {"device_info", "", "Describe every GPU, with its measured ceilings, and exit."},
+      {"profile", "", "Run each selected row once, in an NVTX range, for Nsight Compute or Systems."},
+      {"version", "", "Show Warpmark's version."},
+      {"help", "", "Show this text."}};
+  flags.insert(flags.end(), family_flags.begin(), family_flags.end());
+  return flags;
+}
+
+int whole_number(const std::string& flag, const std::string& text, int low, int high) {
+  const auto number = to_number<int>(text);
+  if (number && *number >= low && *number <= high) return *number;
+  throw UsageError(concat("--", flag, " takes a whole number from ", low, " to ", high, ", not '", text, "'"));
+}
+
+/// As Google Benchmark reads its switches.
+bool is_truthy(const std::string& text) {
+  const std::vector<std::string> no{"0", "F", "N", "FALSE", "NO", "OFF"};
+  return std::find(no.begin(), no.end(), upper_case(text)) == no.end();
+}
+
+void take_own_flag(const Flag& flag, const std::optional<std::string>& value, FlagValues& flags) {
+  if (!flag.value.empty()) {
+    if (!value || value->empty())
+      throw UsageError(concat("--", flag.name, " needs a value: --", flag.name, "=", flag.value));
+    flags[flag.name] = *value;
+  } else if (!value || value == "true" || value == "1") {
+    flags[flag.name] = "";
+  } else if (value == "false" || value == "0") {
+    flags.erase(flag.name);
+  } else {
+    throw UsageError(concat("--", flag.name, " takes true or false, not '", *value, "'"));
+  }
+}
+
+/// One of Google Benchmark's flags, which may also come from the environment.
+std::optional<std::string> library_value(const FlagValues& given, const std::string& name) {
+  if (const auto found = given.find(name); found != given.end()) return found->second;
+  const char* const value = std::getenv(upper_case(name).c_str());
+  return value == nullptr ? std::nullopt : std::optional<std::string>(value);
+}
+
+Format format_of(const FlagValues& given, const std::string& flag, Format otherwise) {
+  const auto value = library_value(given, flag);
+  if (!value) return otherwise;
+  if (value == "console") return Format::kConsole;
+  if (value == "json") return Format::kJson;
+  if (value == "csv") return Format::kCsv;
+  throw UsageError(concat("--", flag, " takes console, json or csv, not '", *value, "'"));
+}
+
+/// The harness chooses how many samples a row gets. So by default the library is content with any time at all.
+std::string min_time(const FlagValues& given, Options& options) {
+  const std::string value = library_value(given, "benchmark_min_time").value_or("1e-12");
+  const std::string number = value.ends_with('s') || value.ends_with('x') ? value.substr(0, value.size() - 1) : value;
+  if (value.ends_with('x')) {
+    if (!library::kIsSince18<>)
+      throw UsageError("a count in --benchmark_min_time needs Google Benchmark 1.8; give seconds");
+    constexpr int kMostIterations = 10'000'000;
+    options.exact_iterations = true;
+    return concat(whole_number("benchmark_min_time", number, 1, kMostIterations), "x");
+  }
+  constexpr double kLongest = 3600;
+  const auto seconds = to_number<double>(number);
+  if (!seconds || !std::isfinite(*seconds) || *seconds < 0 || *seconds > kLongest) {
+    throw UsageError(concat("--benchmark_min_time takes seconds from 0 to ", kLongest, ", not '", value, "'"));
+  }
+  return library::min_time_value(number);
+}
+
+void read_library_flags(const FlagValues& given, Options& options) {
+  options.list_only = is_truthy(library_value(given, "benchmark_list_tests").value_or("false"));
+  options.display_format = format_of(given, "benchmark_format", Format::kConsole);
+  options.out_format = format_of(given, "benchmark_out_format", Format::kJson);
+  options.out_path = library_value(given, "benchmark_out").value_or("");
+  const std::string color = library_value(given, "benchmark_color").value_or("auto");
+  if (color != "auto") options.color = is_truthy(color) ? "yes" : "no";
+  constexpr int kMostRepetitions = 100'000;
+  options.repetitions = whole_number("benchmark_repetitions",
+                                     library_value(given, "benchmark_repetitions").value_or("1"), 1, kMostRepetitions);
+  const std::string unit = library_value(given, "benchmark_time_unit").value_or("us");
+  if (unit != "ns" && unit != "us" && unit != "ms" && unit != "s") {
+    throw UsageError(concat("--benchmark_time_unit takes ns, us, ms or s, not '", unit, "'"));
+  }
+
+  // Later flags override earlier ones. The library would empty the output file before anything is measured.
+  options.library_arguments.push_back("--benchmark_time_unit=" + unit);
+  options.library_arguments.push_back("--benchmark_min_time=" + min_time(given, options));
+  if (!options.out_path.empty()) options.library_arguments.emplace_back("--benchmark_out=/dev/null");
+}
+
+}  // namespace
+
+Options parse_options(const std::vector<std::string>& arguments, const std::vector<Flag>& family_flags) {
+  const std::vector<Flag> known = with_harness_flags(family_flags);
+  Options options;
+  options.library_arguments.push_back(arguments.empty() ? "bench" : arguments.front());
+  FlagValues for_library;
+  for (std::size_t n = 1; n < arguments.size(); ++n) {
+    const std::string argument = arguments[n] == "-h" ? "--help" : arguments[n];
+    const std::size_t equals = argument.find('=');
+    const std::string name = argument.starts_with("--") ? argument.substr(0, equals).substr(2) : "";
+    const auto value = equals == std::string::npos ? std::nullopt : std::optional(argument.substr(equals + 1));
+    const auto flag = std::find_if(known.begin(), known.end(), [&](const Flag& each) { return each.name == name; });
+    if (flag != known.end()) {
+      take_own_flag(*flag, value, options.flags);
+      continue;
+    }
+    if (name == "benchmark_out" && !value) throw UsageError("--benchmark_out needs a value: --benchmark_out=FILE");
+    for_library[name] = value.value_or("");
+    if (name != "benchmark_min_time") options.library_arguments.push_back(argument);
+  }
+
+  options.help = options.flags.contains("help");
+  options.version = options.flags.contains("version");
+  options.require_gpu = options.flags.contains("require_gpu");
+  options.hardware_counters = options.flags.contains("hardware_counters");
+  options.device_info = options.flags.contains("device_info");
+  options.profile = options.flags.contains("profile");
+  constexpr int kHighestDevice = 1023;
+  if (options.flags.contains("device"))
+    options.device = whole_number("device", options.flags["device"], 0, kHighestDevice);
+  if (options.profile && options.hardware_counters) {
+    throw UsageError("--profile leaves the counters to the profiler, so it cannot go with --hardware_counters");
+  }
+  read_library_flags(for_library, options);
+  return options;
+}
+
+std::string help_text(const std::vector<Flag>& family_flags) {
+  std::string text = "Measures CUDA optimisations on this machine's GPU, and checks every result.\n\nFlags:\n";
+  for (const Flag& flag : with_harness_flags(family_flags)) {
+    text += concat("  ", std::left, std::setw(26), concat("--", flag.name, flag.value.empty() ? "" : "=", flag.value),
+                   " ", flag.help, "\n");
+  }
+  return text +
+         "\nExit code: 0 if every selected row that can run here was right; 1 for a wrong result or a CUDA error;\n"
+         "2 for a bad flag or value, or if nothing was measured; 130 after Ctrl-C.\n\nGoogle Benchmark's flags:\n";
+}
+
+}  // namespace warpmark

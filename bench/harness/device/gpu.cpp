@@ -1,0 +1,69 @@
+#include "bench/harness/device/gpu.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include <warpmark/family.hpp>
+
+#include "kernels/support/device_code.hpp"
+
+namespace warpmark {
+
+std::string cuda_version_text(int version) { return concat(version / 1000, ".", version % 1000 / 10); }
+
+int cuda_driver_version() {
+  int version = 0;
+  return cudaDriverGetVersion(&version) == cudaSuccess ? version : 0;
+}
+
+std::string explain_no_gpu(cudaError_t status, int driver_version, int toolkit_version) {
+  if (status == cudaErrorStubLibrary)
+    return "the CUDA driver that was loaded is the toolkit's stub: take its folder out of LD_LIBRARY_PATH";
+  if (driver_version == 0) return "no NVIDIA driver is installed";
+  if (status == cudaErrorInsufficientDriver || status == cudaErrorUnsupportedPtxVersion) {
+    return concat("the driver supports CUDA ", cuda_version_text(driver_version), " and this program was built with ",
+                  cuda_version_text(toolkit_version), ": update the driver, or build with an older toolkit");
+  }
+  if (status == cudaErrorNoDevice) {
+    return std::getenv("CUDA_VISIBLE_DEVICES") == nullptr ? "the driver finds no GPU"
+                                                          : "no GPU is visible with this CUDA_VISIBLE_DEVICES";
+  }
+  return concat("CUDA does not start: ", cudaGetErrorString(status));
+}
+
+std::string explain_no_code(const Gpu& gpu) {
+  const int architecture = 10 * gpu.properties.major + gpu.properties.minor;
+  return concat("this build has no code for the ", gpu.properties.name,
+                ": build again with -DCMAKE_CUDA_ARCHITECTURES=", architecture);
+}
+
+GpuSearch open_gpu(int index) {
+  int count = 0;
+  cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess && index >= count) {
+    throw UsageError(concat("--device=", index, " names no GPU: this machine has ", count, ", counted from 0"));
+  }
+  Gpu gpu{.index = index};
+  if (status == cudaSuccess) status = cudaGetDeviceProperties(&gpu.properties, index);
+  if (status == cudaSuccess) status = cudaSetDevice(index);
+  if (status == cudaSuccess) status = device_code_status();
+  if (status == cudaSuccess) return {gpu, ""};
+  const bool no_code = status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction;
+  return {std::nullopt, no_code ? explain_no_code(gpu) : explain_no_gpu(status, cuda_driver_version(), CUDART_VERSION)};
+}
+
+bool context_is_lost() {
+  static_cast<void>(cudaDeviceSynchronize());  // An error that does not stick is reported once.
+  static_cast<void>(cudaGetLastError());
+  return cudaDeviceSynchronize() != cudaSuccess;
+}
+
+bool under_cuda_tool() {
+  constexpr std::array kMarks{"CUDA_INJECTION64_PATH", "NV_COMPUTE_PROFILER_PERFWORKS_DIR",
+                              "NV_NSIGHT_INJECTION_PORT_BASE", "NV_SANITIZER_INJECTION_PORT_BASE",
+                              "NSYS_PROFILING_SESSION_ID"};
+  return std::any_of(kMarks.begin(), kMarks.end(), [](const char* name) { return std::getenv(name) != nullptr; });
+}
+
+}  // namespace warpmark

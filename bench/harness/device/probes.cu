@@ -1,0 +1,81 @@
+#include <cuda/std/chrono>
+
+#include <warpmark/launch.cuh>
+
+#include "bench/harness/device/probes.hpp"
+#include "kernels/support/pack.cuh"
+
+namespace warpmark::probes {
+namespace {
+
+using Words = Pack<unsigned>;
+constexpr int kLoadsInFlight = 4;  // For each thread: enough to cover the latency of DRAM.
+
+__global__ void gate_kernel(volatile Gate* gate, cuda::std::chrono::nanoseconds timeout) {
+  using Clock = cuda::std::chrono::system_clock;
+  const auto deadline = Clock::now() + timeout;
+  while (gate->open == 0) {
+    if (Clock::now() > deadline) {
+      gate->timed_out = 1;
+      return;
+    }
+  }
+}
+
+__global__ void read_kernel(DeviceSpan<const Words> in, unsigned* sink) {
+  unsigned bits = 0;
+#pragma unroll
+  for (int load = 0; load < kLoadsInFlight; ++load) {
+    const Words words = in[min(item_index<kLoadsInFlight>(load), in.size - 1)];
+    bits |= words[0] | words[1] | words[2] | words[3];
+  }
+  if (bits == 0) *sink = 1;  // Never true, but the compiler must load everything to find that out.
+}
+
+__global__ void copy_kernel(DeviceSpan<const Words> in, DeviceSpan<Words> out) {
+  const std::size_t i = thread_index();
+  if (i < in.size) out[i] = in[i];
+}
+
+template <typename T>
+__global__ void multiply_add_kernel(DeviceSpan<T> out, T factor) {
+  constexpr int kChains = 8;  // Independent of each other, so that one warp can issue in every cycle.
+  T chains[kChains];
+#pragma unroll
+  for (int chain = 0; chain < kChains; ++chain) chains[chain] = static_cast<T>(threadIdx.x + chain);
+#pragma unroll 64
+  for (int step = 0; step < kFmasPerThread / kChains; ++step) {
+#pragma unroll
+    for (T& value : chains) value = fma(value, factor, T{1});
+  }
+  T sum = 0;
+#pragma unroll
+  for (const T value : chains) sum += value;
+  if (thread_index() < out.size) out[thread_index()] = sum;
+}
+
+}  // namespace
+
+void wait_at_gate(volatile Gate* gate, double timeout_seconds, cudaStream_t stream) {
+  const cuda::std::chrono::nanoseconds timeout(static_cast<long long>(timeout_seconds * 1e9));
+  launch(gate_kernel, {1, 1}, stream, gate, timeout);
+}
+
+void read(DeviceSpan<const unsigned> in, unsigned* sink, cudaStream_t stream) {
+  const auto words = in.as<Words>();
+  launch(read_kernel, one_thread_each(ceil_div<std::size_t>(words.size, kLoadsInFlight)), stream, words, sink);
+}
+
+void copy(DeviceSpan<const unsigned> in, DeviceSpan<unsigned> out, cudaStream_t stream) {
+  launch(copy_kernel, one_thread_each(in.as<Words>().size), stream, in.as<Words>(), out.as<Words>());
+}
+
+template <typename T>
+void multiply_add(DeviceSpan<T> out, cudaStream_t stream) {
+  launch(multiply_add_kernel<T>, one_thread_each(out.size), stream, out, T{0.5});
+}
+
+template void multiply_add(DeviceSpan<float>, cudaStream_t);
+template void multiply_add(DeviceSpan<double>, cudaStream_t);
+
+}  // namespace warpmark::probes

@@ -1,0 +1,32 @@
+// The kernels that the harness itself needs: to hold a stream, to flush L2, and to measure ceilings.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+
+#include <warpmark/span.hpp>
+
+namespace warpmark::probes {
+
+/// Shared between the host and `wait_at_gate`, in pinned memory.
+struct Gate {
+  int open;
+  int timed_out;
+};
+
+/// Holds the stream until the host sets `open`, or until the time is up.
+void wait_at_gate(volatile Gate* gate, double timeout_seconds, cudaStream_t stream);
+
+/// Reads all of `in`, whose words must not be zero. `sink` is one word, and is there to keep the loads alive.
+void read(DeviceSpan<const unsigned> in, unsigned* sink, cudaStream_t stream);
+
+/// Copies `in` to `out`. The size must be a multiple of 16 bytes.
+void copy(DeviceSpan<const unsigned> in, DeviceSpan<unsigned> out, cudaStream_t stream);
+
+/// Runs `kFmasPerThread` fused multiply-adds for each element of `out`.
+template <typename T>
+void multiply_add(DeviceSpan<T> out, cudaStream_t stream);
+inline constexpr int kFmasPerThread = 16384;
+
+}  // namespace warpmark::probes

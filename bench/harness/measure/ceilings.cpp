@@ -1,0 +1,141 @@
+#include "bench/harness/measure/ceilings.hpp"
+
+#include <cstdint>
+#include <stdexcept>
+#include <vector>
+
+#include <warpmark/device.hpp>
+
+#include "bench/harness/device/probes.hpp"
+#include "bench/harness/measure/samples.hpp"
+
+namespace warpmark {
+namespace {
+
+constexpr std::size_t kDramWords = kGiB / sizeof(unsigned);  // Twenty times the largest L2.
+constexpr std::size_t kLinkBytes = 256 * kMiB;
+
+double median_rate(Timer& timer, std::size_t amount, const std::function<void(cudaStream_t)>& run) {
+  constexpr int kSamples = 15;
+  const Job job{.run = run};
+  timer.run_plainly(job);
+  std::vector<double> samples;
+  samples.reserve(kSamples);
+  for (int n = 0; n < kSamples; ++n) {
+    const auto gated = timer.sample(job, timer.closest(Clock::kGatedEvents));
+    samples.push_back(gated ? *gated : timer.run_plainly(job));
+  }
+  return static_cast<double>(amount) / summarize(samples).median_seconds;
+}
+
+double dram_read(Timer& timer) {
+  const RandomBuffer<unsigned> in(kDramWords, {});
+  DeviceBuffer<unsigned> sink(1);
+  return median_rate(timer, in.size_bytes(),
+                     [&](cudaStream_t stream) { probes::read(in.view(), sink.data(), stream); });
+}
+
+double dram_copy(Timer& timer) {
+  const RandomBuffer<unsigned> in(kDramWords, {.high = ~0U});
+  DeviceBuffer<unsigned> out(kDramWords);
+  return median_rate(timer, 2 * in.size_bytes(),
+                     [&](cudaStream_t stream) { probes::copy(in.view(), out.view(), stream); });
+}
+
+template <typename T>
+double fma_rate(Timer& timer) {
+  constexpr std::size_t kWaves = 8;  // A few milliseconds, against which the launch is nothing.
+  DeviceBuffer<T> out(kWaves * resident_threads());
+  return median_rate(timer, 2 * out.size() * probes::kFmasPerThread,
+                     [&](cudaStream_t stream) { probes::multiply_add(out.view(), stream); });
+}
+
+double host_link(Timer& timer, bool to_device) {
+  const PinnedBuffer<char> host(kLinkBytes);
+  DeviceBuffer<char> device(kLinkBytes);
+  char* const to = to_device ? device.data() : host.data();
+  const char* const from = to_device ? host.data() : device.data();
+  return median_rate(timer, kLinkBytes, [&](cudaStream_t stream) {
+    cuda_check(cudaMemcpyAsync(to, from, kLinkBytes, cudaMemcpyDefault, stream));
+  });
+}
+
+/// All cores, each reading several streams at once, since one does not keep a core's prefetchers busy.
+double host_read(Timer& timer) {
+  constexpr std::size_t kStreams = 8;
+  constexpr std::size_t kLength = kGiB / kStreams / sizeof(std::uint64_t) + 72;  // The odd lines part their cache sets.
+  constexpr std::size_t kBytes = kStreams * kLength * sizeof(std::uint64_t);
+  const HostBuffer<std::uint64_t> memory(kStreams * kLength);
+  std::uint64_t* const words = memory.data();
+#pragma omp parallel for schedule(static)
+  for (std::size_t i = 0; i < kLength; ++i) {
+    for (std::size_t stream = 0; stream < kStreams; ++stream) words[stream * kLength + i] = 1;
+  }
+  return median_rate(timer, kBytes, [&](cudaStream_t) {
+    std::uint64_t sum = 0;
+#pragma omp parallel for simd schedule(static) reduction(+ : sum)
+    for (std::size_t i = 0; i < kLength; ++i) {
+      for (std::size_t stream = 0; stream < kStreams; ++stream) sum += words[stream * kLength + i];
+    }
+    if (sum != kStreams * kLength) throw std::logic_error("the host's memory did not read back as it was written");
+  });
+}
+
+double measure(Bound bound, Timer& timer) {
+  switch (bound) {
+    case Bound::kDramRead:
+      return dram_read(timer);
+    case Bound::kDramCopy:
+      return dram_copy(timer);
+    case Bound::kFmaFloat:
+      return fma_rate<float>(timer);
+    case Bound::kFmaDouble:
+      return fma_rate<double>(timer);
+    case Bound::kHostToDevice:
+      return host_link(timer, true);
+    case Bound::kDeviceToHost:
+      return host_link(timer, false);
+    case Bound::kHostRead: {
+      CpuTimer on_host;
+      return host_read(on_host);
+    }
+    case Bound::kNone:
+      break;
+  }
+  throw CannotRun("the row has no ceiling");
+}
+
+}  // namespace
+
+CeilingName name_of(Bound bound) {
+  switch (bound) {
+    case Bound::kDramRead:
+      return {"dram_read", "DRAM read", false};
+    case Bound::kDramCopy:
+      return {"dram_copy", "DRAM copy", false};
+    case Bound::kFmaFloat:
+      return {"fma_float", "FMA in float", true};
+    case Bound::kFmaDouble:
+      return {"fma_double", "FMA in double", true};
+    case Bound::kHostToDevice:
+      return {"host_to_device", "Host to device", false};
+    case Bound::kDeviceToHost:
+      return {"device_to_host", "Device to host", false};
+    case Bound::kHostRead:
+      return {"host_read", "Host memory read", false};
+    case Bound::kNone:
+      break;
+  }
+  return {"", "", false};
+}
+
+std::optional<double> Ceilings::get(Bound bound, Timer& timer) {
+  try {
+    if (!measured_.contains(bound)) measured_.emplace(bound, measure(bound, timer));
+    return measured_.at(bound);
+  } catch (const CannotRun&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace warpmark

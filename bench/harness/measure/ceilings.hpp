@@ -1,0 +1,32 @@
+// The best rates of this machine, measured in this process when a row first needs them.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include <warpmark/row.hpp>
+
+#include "bench/harness/measure/timer.hpp"
+
+namespace warpmark {
+
+struct CeilingName {
+  const char* key;  ///< In result files.
+  const char* title;
+  bool counts_flops;
+};
+
+CeilingName name_of(Bound bound);
+
+class Ceilings {
+ public:
+  /// Bytes or flops a second. None if there is too little memory to measure it.
+  std::optional<double> get(Bound bound, Timer& timer);
+
+  [[nodiscard]] const std::map<Bound, double>& measured() const { return measured_; }
+
+ private:
+  std::map<Bound, double> measured_;
+};
+
+}  // namespace warpmark

@@ -1,0 +1,36 @@
+#include "bench/harness/measure/instruments.hpp"
+
+#include "bench/harness/cli/terminal.hpp"
+#include "bench/harness/device/hardware_counters.hpp"
+
+namespace warpmark {
+
+Instruments::Instruments(const std::optional<Gpu>& gpu) {
+  if (!gpu) return;
+  monitor_.emplace(gpu->index);
+  if (!*monitor_) say("clocks and power are not recorded: NVML, which comes with the driver, does not answer");
+}
+
+Timer& Instruments::timer(bool on_gpu) {
+  if (!on_gpu) return cpu_timer_;
+  if (!gpu_timer_) gpu_timer_.emplace();
+  return *gpu_timer_;
+}
+
+std::map<std::string, double> Instruments::count(const Job& job) {
+  if (counters_refused_) return {};
+  try {
+    if (!cupti_) cupti_.emplace(hardware_metrics());
+    const auto prepare = [&] {
+      timer(true).prepare(job, job.cache);
+      cuda_check(cudaDeviceSynchronize());
+    };
+    return hardware_counters(cupti_->collect(prepare, [&] { timer(true).time_plainly(job); }), job.operations);
+  } catch (const CountersUnavailable& why) {
+    counters_refused_ = true;
+    say(concat("no hardware counters, only times, because ", why.what()));
+    return {};
+  }
+}
+
+}  // namespace warpmark

@@ -1,0 +1,36 @@
+// All that rows are measured with. Each part is made when a row first needs it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "bench/harness/device/cupti_session.hpp"
+#include "bench/harness/device/gpu.hpp"
+#include "bench/harness/device/monitor.hpp"
+#include "bench/harness/measure/ceilings.hpp"
+#include "bench/harness/measure/timer.hpp"
+
+namespace warpmark {
+
+class Instruments {
+ public:
+  explicit Instruments(const std::optional<Gpu>& gpu);
+
+  Timer& timer(bool on_gpu);
+  Ceilings& ceilings() { return ceilings_; }
+  [[nodiscard]] const Ceilings& ceilings() const { return ceilings_; }
+  [[nodiscard]] const std::optional<Monitor>& monitor() const { return monitor_; }
+
+  /// Runs the job a few times, untimed. If the counters cannot be had it says so once, and returns none.
+  std::map<std::string, double> count(const Job& job);
+
+ private:
+  CpuTimer cpu_timer_;
+  std::optional<GpuTimer> gpu_timer_;
+  Ceilings ceilings_;
+  std::optional<Monitor> monitor_;
+  std::optional<CuptiSession> cupti_;
+  bool counters_refused_ = false;
+};
+
+}  // namespace warpmark

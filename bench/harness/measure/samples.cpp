@@ -1,0 +1,35 @@
+#include "bench/harness/measure/samples.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <numeric>
+
+namespace warpmark {
+
+Summary summarize(std::vector<double> samples) {
+  std::sort(samples.begin(), samples.end());
+  const auto count = static_cast<std::ptrdiff_t>(samples.size());
+  const std::ptrdiff_t cut = (count + 1) / 4;
+  const auto first = samples.begin() + cut;
+  const auto last = samples.end() - cut;
+  const double mean = std::accumulate(first, last, 0.0) / static_cast<double>(last - first);
+  const auto quantile = [&](double share) {
+    const double place = share * static_cast<double>(count - 1);
+    const auto below = static_cast<std::ptrdiff_t>(place);
+    return std::lerp(samples[below], samples[std::min(below + 1, count - 1)], place - std::floor(place));
+  };
+  return {.seconds = mean,
+          .median_seconds = quantile(0.5),
+          .noise_pct = mean > 0 ? 100 * (quantile(0.75) - quantile(0.25)) / mean : 0};
+}
+
+int samples_for(double wall_seconds_of_one) {
+  constexpr double kBudgetSeconds = 0.05;  // Several hundred rows then take well under a minute.
+  constexpr double kSlowSeconds = 0.2;
+  constexpr double kMost = 1000;
+  const double fewest = wall_seconds_of_one > kSlowSeconds ? 3 : 7;
+  return static_cast<int>(std::clamp(kBudgetSeconds / std::max(wall_seconds_of_one, 1e-9), fewest, kMost));
+}
+
+}  // namespace warpmark

@@ -1,0 +1,87 @@
+// Taking one sample of a job.
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include <warpmark/buffer.hpp>
+#include <warpmark/handles.hpp>
+#include <warpmark/random.hpp>
+#include <warpmark/row.hpp>
+
+#include "bench/harness/device/probes.hpp"
+
+namespace warpmark {
+
+template <typename Function>
+double host_seconds(const Function& function) {
+  const auto start = std::chrono::steady_clock::now();
+  function();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// A job that runs `job.run` the first time, `other` the second, and so on. Both must outlive it.
+inline Job taking_turns(const Job& job, const std::function<void(cudaStream_t)>& other) {
+  Job both = job;
+  both.run = [&job, &other, turn = 0](cudaStream_t stream) mutable { (turn++ % 2 == 0 ? job.run : other)(stream); };
+  return both;
+}
+
+class Timer {
+ public:
+  Timer() = default;
+  Timer(const Timer&) = delete;
+  Timer& operator=(const Timer&) = delete;
+  virtual ~Timer() = default;
+
+  /// What comes before `run`, untimed. It is queued, not waited for.
+  virtual void prepare(const Job& job, Cache cache) = 0;
+
+  /// The seconds of one `run`, which has finished on return. None if the gate timed out.
+  virtual std::optional<double> time(const Job& job, Clock clock) = 0;
+
+  /// The clock that comes closest to the wanted one here.
+  [[nodiscard]] virtual Clock closest(Clock wanted) const = 0;
+
+  /// Prepares and times as the job asks. None if the gate timed out.
+  std::optional<double> sample(const Job& job, Clock clock) {
+    prepare(job, clock == Clock::kHost ? Cache::kWarm : job.cache);
+    return time(job, clock);
+  }
+
+  /// Without gate or flush. A first launch must go this way: loading its module waits for every running kernel.
+  double run_plainly(const Job& job) {
+    prepare(job, Cache::kWarm);
+    return time_plainly(job);
+  }
+  double time_plainly(const Job& job) {
+    return time(job, job.clock == Clock::kHost ? Clock::kHost : Clock::kEvents).value();
+  }
+};
+
+/// For rows that use no GPU.
+class CpuTimer final : public Timer {
+ public:
+  void prepare(const Job& job, Cache cache) override;
+  std::optional<double> time(const Job& job, Clock clock) override;
+  [[nodiscard]] Clock closest(Clock /*wanted*/) const override { return Clock::kHost; }
+};
+
+class GpuTimer final : public Timer {
+ public:
+  GpuTimer();
+  void prepare(const Job& job, Cache cache) override;
+  std::optional<double> time(const Job& job, Clock clock) override;
+  [[nodiscard]] Clock closest(Clock wanted) const override;
+
+ private:
+  Stream stream_;
+  Event start_;
+  Event stop_;
+  PinnedBuffer<probes::Gate> gate_{1};
+  RandomBuffer<unsigned> flush_;
+  DeviceBuffer<unsigned> sink_{1};
+  bool can_gate_;
+};
+
+}  // namespace warpmark

@@ -1,0 +1,138 @@
+#include "bench/harness/ranks/lockstep.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "bench/harness/cli/terminal.hpp"
+#include "bench/harness/measure/instruments.hpp"
+#include "bench/harness/report/results.hpp"
+#include "kernels/ranks/team.hpp"
+
+namespace warpmark {
+namespace {
+
+enum class Step : char { kEnter = 'E', kPrepare = 'P', kTime = 'T', kCheck = 'C', kRelease = 'R', kLeave = 'L' };
+
+struct Order {
+  Step step;
+  std::string detail;
+
+  template <typename Enum>
+  [[nodiscard]] Enum as() const {
+    return static_cast<Enum>(std::stoi(detail));
+  }
+};
+
+void give(Step step, const std::string& detail = "") { team().from_leader(static_cast<char>(step) + detail); }
+
+Order next_order() {
+  const std::string text = team().from_leader("");
+  return {static_cast<Step>(text.front()), text.substr(1)};
+}
+
+double time_of_slowest(Timer& timer, const Job& job, Clock clock) {
+  team().barrier();
+  return team().max(timer.time(job, clock).value());
+}
+
+void check_on_all(const Job& job) {
+  const Verdict verdict = job.check();
+  team().together([&] { require_right(verdict); });
+}
+
+/// A row as the other ranks see it.
+class Follower final : public Row {
+ public:
+  explicit Follower(Timer& timer) : timer_(timer) {}
+
+  double measure(const Job& job) override {
+    for (;;) {
+      const Order order = next_order();
+      if (order.step == Step::kPrepare) {
+        timer_.prepare(job, order.as<Cache>());
+      } else if (order.step == Step::kTime) {
+        time_of_slowest(timer_, job, order.as<Clock>());
+      } else if (order.step == Step::kCheck) {
+        check_on_all(job);
+      } else if (order.step == Step::kRelease) {
+        return std::stod(order.detail);
+      } else {
+        throw std::logic_error("the fixture took different steps on different ranks");
+      }
+    }
+  }
+  double relative_time(const Job& job, const std::function<void(cudaStream_t)>& other) override {
+    return measure(taking_turns(job, other));
+  }
+  void counter(const std::string& /*name*/, double /*value*/) override {}
+
+ private:
+  Timer& timer_;
+};
+
+const RowSpec& row_to_enter(const Setting& setting, const std::string& name) {
+  const auto row =
+      std::find_if(setting.rows.begin(), setting.rows.end(), [&](const RowSpec& each) { return each.name == name; });
+  if (row == setting.rows.end()) throw std::runtime_error("no such row: give every rank the same flags");
+  if (row->needs_gpu && !setting.search.gpu) throw CannotRun("no usable GPU: " + setting.search.why_not);
+  return *row;
+}
+
+}  // namespace
+
+bool has_ranks(const RowSpec& row) { return row.name.find("/ranks:") != std::string::npos; }
+
+Leader::Leader(const RowSpec& row, Timer& own) : own_(own) {
+  give(Step::kEnter, row.name);
+  team().together([] {});  // Throws if another rank cannot enter.
+}
+
+void Leader::prepare(const Job& job, Cache cache) {
+  give(Step::kPrepare, concat(static_cast<int>(cache)));
+  own_.prepare(job, cache);
+}
+
+std::optional<double> Leader::time(const Job& job, Clock clock) {
+  give(Step::kTime, concat(static_cast<int>(clock)));
+  return time_of_slowest(own_, job, clock);
+}
+
+// A gate would keep one rank waiting for another's host.
+Clock Leader::closest(Clock wanted) const { return own_.closest(wanted == Clock::kHost ? wanted : Clock::kEvents); }
+
+void Leader::check(const Job& job) {
+  give(Step::kCheck);
+  check_on_all(job);
+}
+
+void Leader::release(double result) { give(Step::kRelease, exact_text(result)); }
+
+void abort_unless_known_to_all(const RowSpec& row, const std::exception& error) {
+  if (team().size() == 1 || !has_ranks(row) || dynamic_cast<const KnownToAll*>(&error) != nullptr) return;
+  say(concat("rank ", team().rank(), " failed in ", row.name, ", so all ranks stop: ", error.what()));
+  team().abort(kExitWrong);
+}
+
+Dismissal::~Dismissal() { give(Step::kLeave); }
+
+void follow(const std::function<Setting()>& set_up) {
+  catch_stop_signals();  // Rank 0 decides when to stop.
+  std::optional<Setting> setting;
+  Instruments instruments(std::nullopt);
+  for (Order order = next_order(); order.step == Step::kEnter; order = next_order()) {
+    const RowSpec* row = nullptr;
+    std::optional<Follower> follower;
+    try {
+      team().together([&] {
+        if (!setting) setting = set_up();
+        row = &row_to_enter(*setting, order.detail);
+        follower.emplace(instruments.timer(row->needs_gpu));
+      });
+      row->fixture(*follower);
+    } catch (const std::exception& error) {
+      if (row != nullptr) abort_unless_known_to_all(*row, error);
+    }
+  }
+}
+
+}  // namespace warpmark

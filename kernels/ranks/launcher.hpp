@@ -1,0 +1,31 @@
+// Joining the processes that an MPI launcher has started.
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+#include <string_view>
+
+#include "kernels/ranks/team.hpp"
+
+namespace warpmark {
+
+/// By the variables that Open MPI, MPICH and Slurm's MPI plug-ins set.
+inline bool started_by_launcher() {
+  const auto is_set = [](const char* name) { return std::getenv(name) != nullptr; };
+  return is_set("OMPI_COMM_WORLD_SIZE") || is_set("PMI_RANK") || is_set("PMIX_RANK");
+}
+
+/// Slurm is asked last: under an mpirun inside its job, it counts the launcher's own daemons.
+inline bool started_with_others() {
+  if (!started_by_launcher()) return false;
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const char* const size = std::getenv(name)) return std::string_view(size) != "1";
+  }
+  return true;
+}
+
+/// For a process that was started alone this is the team of one, and MPI is never started. Otherwise it throws
+/// `CannotRun` if the build has no MPI. Call it once in a process.
+std::unique_ptr<Team> launched_team();
+
+}  // namespace warpmark

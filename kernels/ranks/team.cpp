@@ -1,0 +1,69 @@
+#include "kernels/ranks/team.hpp"
+
+#include <cstdlib>
+#include <new>
+#include <stdexcept>
+#include <utility>
+
+#include <warpmark/error.hpp>
+#include <warpmark/text.hpp>
+
+namespace warpmark {
+namespace {
+
+template <typename Error>
+struct Shared final : Error, KnownToAll {
+  explicit Shared(const std::string& message) : Error(message) {}
+};
+
+std::unique_ptr<Team>& joined_team() {
+  static std::unique_ptr<Team> joined;
+  return joined;
+}
+
+}  // namespace
+
+void Team::post_send(int to, const void* /*data*/, std::size_t /*bytes*/) {
+  throw std::logic_error(concat("there is no rank ", to));
+}
+
+void Team::post_receive(int from, void* /*data*/, std::size_t /*bytes*/) {
+  throw std::logic_error(concat("there is no rank ", from));
+}
+
+void Team::abort(int exit_code) { std::_Exit(exit_code); }
+
+void Team::together(const std::function<void()>& step) {
+  if (size() == 1) return step();
+  enum Outcome { kDone, kCannotRun, kFailed } outcome = kDone;
+  std::string message;
+  try {
+    step();
+  } catch (const CannotRun& why) {
+    outcome = kCannotRun;
+    message = why.what();
+  } catch (const std::bad_alloc&) {
+    outcome = kCannotRun;
+    message = "not enough host memory";
+  } catch (const std::exception& error) {
+    outcome = kFailed;
+    message = error.what();
+  }
+  const auto worst = static_cast<Outcome>(max(outcome));
+  if (worst == kDone) return;
+  for (const std::string& report : gather(outcome == worst ? concat(message, " (rank ", rank(), ")") : "")) {
+    if (report.empty()) continue;
+    if (worst == kCannotRun) throw Shared<CannotRun>(report);
+    throw Shared<std::runtime_error>(report);
+  }
+}
+
+Team& team() {
+  static Team alone;
+  return joined_team() ? *joined_team() : alone;
+}
+
+Membership::Membership(std::unique_ptr<Team> joined) { joined_team() = std::move(joined); }
+Membership::~Membership() { joined_team().reset(); }
+
+}  // namespace warpmark
