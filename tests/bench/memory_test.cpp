@@ -1,3 +1,5 @@
+#include <warpmark/units.hpp>
+
 #include "tests/helpers/mechanism_test.hpp"
 
 namespace warpmark::test {

@@ -112,7 +112,8 @@ TEST(Release1, ItsHistoryOpensAndKnowsItsRuns) {
   const Finished judged = warpmark({"compare", scratch.path("history"), released("run.json"), "--format=json"});
   EXPECT_EQ(judged.exit_code, 0) << judged.out << judged.err;
   EXPECT_EQ(tools::column(judged, "base_samples"), "2 2 ");
-  const Finished again = warpmark({"record", released("run.json"), "--history", scratch.path("history")});
+  const Finished again = warpmark({"record", released("run.json"), "--history", scratch.path("history"),
+                                   "--commit=a13764eea41ad048843b3c53162ea7fd86363415"});
   EXPECT_THAT(again.out, HasSubstr("Already recorded")) << again.err;
 }
 

@@ -4,6 +4,7 @@
 
 #include <warpmark/device.hpp>
 #include <warpmark/error.hpp>
+#include <warpmark/units.hpp>
 
 #include "tests/helpers/gpu_test.hpp"
 #include "tests/tools/runs.hpp"
