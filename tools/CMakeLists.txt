@@ -1,11 +1,13 @@
 add_library(warpmark_tools STATIC
-  read/collector.cpp read/csv_reader.cpp read/json_reader.cpp read/json_repair.cpp read/run.cpp read/run_reader.cpp
-  read/git.cpp read/history.cpp read/ptxas_log.cpp read/text_file.cpp read/thresholds.cpp
-  judge/comparison.cpp judge/names.cpp judge/pattern.cpp judge/ranking.cpp judge/statistics.cpp
-  judge/change_points.cpp judge/machine.cpp judge/occupancy.cpp judge/resources.cpp judge/trends.cpp
-  print/comparison_output.cpp print/document.cpp print/markup.cpp print/numbers.cpp print/ranking_output.cpp
-  print/history_output.cpp print/resources_output.cpp
-  judge/claims.cpp print/claims_output.cpp report/charts.cpp report/page.cpp report/svg.cpp)
+  model/pattern.cpp model/run.cpp model/text.cpp
+  read/collector.cpp read/csv_reader.cpp read/history.cpp read/json_reader.cpp read/json_repair.cpp read/ptxas_log.cpp
+  read/run_reader.cpp read/text_file.cpp read/thresholds.cpp
+  judge/change_points.cpp judge/claims.cpp judge/comparison.cpp judge/machine.cpp judge/names.cpp judge/occupancy.cpp
+  judge/ranking.cpp judge/resources.cpp judge/statistics.cpp judge/trends.cpp
+  print/claims_output.cpp print/comparison_output.cpp print/document.cpp print/history_output.cpp print/markup.cpp
+  print/numbers.cpp print/ranking_output.cpp print/resources_output.cpp
+  process/git.cpp
+  report/charts.cpp report/page.cpp report/svg.cpp)
 target_link_libraries(warpmark_tools
   PUBLIC nlohmann_json::nlohmann_json fmt::fmt-header-only Threads::Threads
   PRIVATE Iconv::Iconv warpmark_boost_math warpmark_options)

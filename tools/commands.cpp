@@ -11,8 +11,10 @@
 #include "tools/print/ranking_output.hpp"
 #include "tools/print/resources_output.hpp"
 #include "tools/read/history.hpp"
+#include "tools/read/ptxas_log.hpp"
 #include "tools/read/run_reader.hpp"
 #include "tools/read/text_file.hpp"
+#include "tools/read/thresholds.hpp"
 #include "tools/report/page.hpp"
 
 namespace warpmark::tools {

@@ -7,8 +7,8 @@
 #include <iostream>
 
 #include "tools/commands.hpp"
+#include "tools/model/run.hpp"
 #include "tools/print/markup.hpp"
-#include "tools/read/run.hpp"
 
 namespace warpmark::tools {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/read/run.hpp"
+#include "tools/model/run.hpp"
 
 namespace warpmark::tools {
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "tools/judge/machine.hpp"
-#include "tools/judge/pattern.hpp"
 #include "tools/judge/statistics.hpp"
-#include "tools/read/thresholds.hpp"
+#include "tools/model/pattern.hpp"
+#include "tools/model/thresholds.hpp"
 
 namespace warpmark::tools {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "tools/judge/pattern.hpp"
 #include "tools/judge/statistics.hpp"
+#include "tools/model/pattern.hpp"
 
 namespace warpmark::tools {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "tools/judge/pattern.hpp"
-#include "tools/read/ptxas_log.hpp"
+#include "tools/model/kernels.hpp"
+#include "tools/model/pattern.hpp"
 
 namespace warpmark::tools {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "tools/read/run.hpp"
+#include "tools/model/run.hpp"
 
 namespace warpmark::tools {
 

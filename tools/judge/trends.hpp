@@ -6,7 +6,7 @@
 
 #include "tools/judge/change_points.hpp"
 #include "tools/judge/machine.hpp"
-#include "tools/judge/pattern.hpp"
+#include "tools/model/pattern.hpp"
 
 namespace warpmark::tools {
 

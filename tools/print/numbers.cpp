@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "tools/read/run.hpp"
+#include "tools/model/run.hpp"
 
 namespace warpmark::tools {
 namespace {

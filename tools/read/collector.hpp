@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "tools/read/run.hpp"
+#include "tools/model/run.hpp"
 
 namespace warpmark::tools {
 

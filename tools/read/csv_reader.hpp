@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "tools/read/run.hpp"
+#include "tools/model/run.hpp"
 
 namespace warpmark::tools {
 

@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <tuple>
 
-#include "tools/read/git.hpp"
+#include "tools/process/git.hpp"
 #include "tools/read/run_reader.hpp"
 #include "tools/read/text_file.hpp"
 

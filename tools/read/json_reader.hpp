@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "tools/read/run.hpp"
+#include "tools/model/run.hpp"
 
 namespace warpmark::tools {
 

@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "tools/read/run.hpp"
+#include "tools/model/run.hpp"
 #include "tools/read/text_file.hpp"
 
 namespace warpmark::tools {

@@ -1,24 +1,11 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <string_view>
-#include <utility>
+
+#include "tools/model/kernels.hpp"
 
 namespace warpmark::tools {
-
-struct Resources {
-  int registers = 0;  ///< 0 for a function that kernels call: it has no count of its own.
-  int spill_stores = 0;
-  int spill_loads = 0;
-  int stack_bytes = 0;
-  int shared_bytes = 0;
-
-  bool operator==(const Resources&) const = default;
-};
-
-/// By demangled name and architecture. Of two files' kernels with one name, each figure is the worse.
-using Kernels = std::map<std::pair<std::string, std::string>, Resources>;
 
 /// Takes any build log that holds the output of `ptxas -v`. Throws `InputError` if it has none, or is garbled.
 Kernels parse_ptxas_log(std::string_view text, const std::string& source);

@@ -13,7 +13,7 @@
 #include <random>
 #include <system_error>
 
-#include "tools/read/run.hpp"
+#include "tools/model/run.hpp"
 
 namespace warpmark::tools {
 namespace {
@@ -89,23 +89,6 @@ std::string decode_text(std::string bytes, const std::string& source) {
 std::string place_of(const std::string& source, std::string_view text, std::size_t offset) {
   const std::string_view before = text.substr(0, offset);
   return fmt::format("{}:{}", source, 1 + std::count(before.begin(), before.end(), '\n'));
-}
-
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kBlank = " \t\r\n";
-  const std::size_t first = text.find_first_not_of(kBlank);
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(kBlank) - first + 1);
-}
-
-std::string lower_case(std::string text) {
-  std::transform(text.begin(), text.end(), text.begin(), [](unsigned char c) { return std::tolower(c); });
-  return text;
-}
-
-std::string_view take_line(std::string_view& rest) {
-  const std::string_view line = rest.substr(0, rest.find('\n'));
-  rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-  return line.ends_with('\r') ? line.substr(0, line.size() - 1) : line;
 }
 
 void write_text(const std::string& path, std::string_view text) {

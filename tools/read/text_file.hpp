@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "tools/model/text.hpp"
+
 namespace warpmark::tools {
 
 /// Ten times the JSON of 10,000 benchmarks with 10 repetitions each.
@@ -20,12 +22,6 @@ std::string source_name(const std::string& path);
 
 /// `source:line`, for the line that holds this offset.
 std::string place_of(const std::string& source, std::string_view text, std::size_t offset);
-
-std::string_view trimmed(std::string_view text);
-std::string lower_case(std::string text);
-
-/// Takes the first line off `rest`, and returns it without its end.
-std::string_view take_line(std::string_view& rest);
 
 /// Replaces the file in one step, so that a reader sees all of the old text or all of the new. Throws `InputError`.
 void write_text(const std::string& path, std::string_view text);

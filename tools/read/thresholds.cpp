@@ -5,17 +5,10 @@
 #include <charconv>
 #include <cmath>
 
-#include "tools/read/run.hpp"
+#include "tools/model/run.hpp"
 #include "tools/read/text_file.hpp"
 
 namespace warpmark::tools {
-
-double Thresholds::of(const std::string& name) const {
-  for (const Rule& rule : rules) {
-    if (rule.pattern.matches(name)) return rule.threshold;
-  }
-  return otherwise;
-}
 
 double parse_threshold(std::string_view text) {
   const bool percent = text.ends_with('%');

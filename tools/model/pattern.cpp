@@ -1,10 +1,10 @@
-#include "tools/judge/pattern.hpp"
+#include "tools/model/pattern.hpp"
 
 #include <fmt/core.h>
 
 #include <array>
 
-#include "tools/read/run.hpp"
+#include "tools/model/run.hpp"
 
 namespace warpmark::tools {
 

@@ -1,4 +1,4 @@
-#include "tools/read/git.hpp"
+#include "tools/process/git.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>

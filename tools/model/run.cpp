@@ -1,11 +1,11 @@
-#include "tools/read/run.hpp"
+#include "tools/model/run.hpp"
 
 #include <algorithm>
 #include <array>
 #include <numeric>
 #include <set>
 
-#include "tools/read/text_file.hpp"
+#include "tools/model/text.hpp"
 
 namespace warpmark::tools {
 
