@@ -144,7 +144,8 @@ std::optional<RowComparison> describe(const Sides& sides, const CompareOptions& 
     const Benchmark* const skipped = first_with(sides.now, Status::kSkipped);
     row.verdict = Verdict::kMissing;
     row.fails_gate = !options.allow_missing;
-    row.message = sides.now.empty() ? "not in the new run" : "has no " + options.metric + " now";
+    row.absent = sides.now.empty();
+    row.message = row.absent ? "not in the new run" : "has no " + options.metric + " now";
     if (skipped != nullptr) row.message = "skipped: " + skipped->message;
   } else {
     return std::nullopt;
@@ -154,8 +155,7 @@ std::optional<RowComparison> describe(const Sides& sides, const CompareOptions& 
 
 void require_something_compared(const Comparison& result, const CompareOptions& options) {
   const bool compared = std::any_of(result.rows.begin(), result.rows.end(), [](const RowComparison& row) {
-    const bool vanished = row.verdict == Verdict::kMissing && row.message.starts_with("not in");
-    return (row.base && row.now) || (row.fails_gate && !vanished);
+    return (row.base && row.now) || (row.fails_gate && !row.absent);
   });
   if (compared) return;
   throw InputError(fmt::format("nothing to compare: no selected benchmark has {} on both sides", options.metric));

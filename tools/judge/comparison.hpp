@@ -27,6 +27,7 @@ struct RowComparison {
   std::string name;
   Verdict verdict = Verdict::kSame;
   bool fails_gate = false;
+  bool absent = false;  ///< The new side does not name it at all.
   double threshold = 0;
   std::optional<Sample> base{};
   std::optional<Sample> now{};

@@ -41,6 +41,7 @@ struct Benchmark {
   std::string message{};  ///< Why it was skipped, or how it failed.
   std::string label{};
   std::string warning{};
+  std::string clock{};  ///< `gated_events`, `events` or `host` in Warpmark's JSON; else empty.
   int repetitions = 0;  ///< As its aggregates state it; 0 if they do not.
   std::map<std::string, Series> metrics{};
 

@@ -41,6 +41,7 @@ bool is_complexity(const std::string& suffix) { return suffix == "BigO" || suffi
 void take_figures(const FileRow& row, const std::string& aggregate, Benchmark& benchmark) {
   if (!row.label.empty()) benchmark.label = row.label;
   if (!row.warning.empty()) benchmark.warning = row.warning;
+  if (!row.clock.empty()) benchmark.clock = row.clock;
 
   const double unit = seconds_in(row.time_unit);
   for (const auto& [field, value] : row.numbers) {

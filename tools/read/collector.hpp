@@ -19,6 +19,7 @@ struct FileRow {
   std::string time_unit;
   std::string label;
   std::string warning;
+  std::string clock;
   std::string message;
   Status status = Status::kMeasured;
   std::vector<std::pair<std::string, double>> numbers;

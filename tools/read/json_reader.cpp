@@ -95,15 +95,16 @@ class Handler {
     if (!in_row()) return scalar();
     if (is_time(key_) || key_ == "repetitions")
       throw InputError(fmt::format("{} is the text \"{:.40}\", not a number", key_, value));
-    const std::array<std::pair<std::string_view, std::string*>, 9> fields{{{"name", &row_.name},
-                                                                           {"run_name", &row_.run_name},
-                                                                           {"run_type", &row_.run_type},
-                                                                           {"aggregate_name", &row_.aggregate_name},
-                                                                           {"time_unit", &row_.time_unit},
-                                                                           {"label", &row_.label},
-                                                                           {"warning", &row_.warning},
-                                                                           {"error_message", &row_.message},
-                                                                           {"skip_message", &row_.message}}};
+    const std::array<std::pair<std::string_view, std::string*>, 10> fields{{{"name", &row_.name},
+                                                                            {"run_name", &row_.run_name},
+                                                                            {"run_type", &row_.run_type},
+                                                                            {"aggregate_name", &row_.aggregate_name},
+                                                                            {"time_unit", &row_.time_unit},
+                                                                            {"label", &row_.label},
+                                                                            {"warning", &row_.warning},
+                                                                            {"clock", &row_.clock},
+                                                                            {"error_message", &row_.message},
+                                                                            {"skip_message", &row_.message}}};
     for (const auto& [name, field] : fields) {
       if (key_ == name) *field = value;
     }

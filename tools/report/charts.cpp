@@ -263,9 +263,7 @@ std::optional<Chart> roofline_of(const Run& run) {
     const double bytes = row.centre("bytes_per_second").value_or(0);
     const double flops = row.centre("flops_per_second").value_or(0);
     // Rows far under their ceiling would only stretch the scale.
-    if (bytes <= 0 || flops <= 0 || row.centre("pct_of_bound").value_or(0) < 5 ||
-        row.label.find("host clock") != std::string::npos)
-      continue;
+    if (bytes <= 0 || flops <= 0 || row.centre("pct_of_bound").value_or(0) < 5 || row.clock == "host") continue;
     families[parse_name(row.name).family].push_back({.x = flops / bytes,
                                                      .y = flops,
                                                      .low = flops,
