@@ -198,5 +198,12 @@ TEST(Thresholds, TheFirstMatchingRuleDecides) {
     EXPECT_THROW(parse_threshold_rules(bad, "f"), InputError) << bad;
 }
 
+TEST(Patterns, TakeANameAsATableShowsIt) {
+  EXPECT_TRUE(Pattern("^Copy<float>/stride:1$").matches("Copy<float>/stride:1/manual_time"));
+  EXPECT_FALSE(Pattern("^Copy<float>/stride:1$").matches("Copy<float>/stride:16/manual_time"));
+  EXPECT_FALSE(Pattern("-stride:1$").matches("Copy<float>/stride:1/manual_time"));
+  EXPECT_TRUE(Pattern("BM_sort<int[4]>/a+b$").matches("BM_sort<int[4]>/a+b"));
+}
+
 }  // namespace
 }  // namespace warpmark::tools

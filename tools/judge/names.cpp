@@ -80,9 +80,4 @@ Role role_of(const Name& name, const Run& run) {
   return role;
 }
 
-std::string without_time_suffix(const std::string& name) {
-  constexpr std::string_view kSuffix = "/manual_time";
-  return name.ends_with(kSuffix) ? name.substr(0, name.size() - kSuffix.size()) : name;
-}
-
 }  // namespace warpmark::tools

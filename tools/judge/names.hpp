@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/model/pattern.hpp"
 #include "tools/model/run.hpp"
 
 namespace warpmark::tools {
@@ -35,7 +36,5 @@ struct Role {
 };
 
 Role role_of(const Name& name, const Run& run);
-
-std::string without_time_suffix(const std::string& name);
 
 }  // namespace warpmark::tools

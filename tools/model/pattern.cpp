@@ -10,6 +10,11 @@ namespace warpmark::tools {
 
 constexpr std::size_t kLongest = 4096;
 
+std::string without_time_suffix(const std::string& name) {
+  constexpr std::string_view kSuffix = "/manual_time";
+  return name.ends_with(kSuffix) ? name.substr(0, name.size() - kSuffix.size()) : name;
+}
+
 std::string pattern_for(const std::vector<std::string>& names) {
   std::string choices;
   for (const std::string& name : names) {
@@ -27,6 +32,9 @@ Pattern::Pattern(const std::string& text) : negated_(text.starts_with('-')) {
   if (text.empty()) return;
   if (text.size() > kLongest)
     throw InputError(fmt::format("a pattern is longer than the limit of {} characters", kLongest));
+  literal_ = text.substr(negated_ ? 1 : 0);
+  if (literal_.starts_with('^')) literal_.erase(0, 1);
+  if (literal_.ends_with('$')) literal_.pop_back();
   auto regex = std::make_unique<regex_t>();
   if (const int error = regcomp(regex.get(), text.c_str() + (negated_ ? 1 : 0), REG_EXTENDED | REG_NOSUB)) {
     std::array<char, 128> cause{};
@@ -40,7 +48,11 @@ Pattern::Pattern(const std::string& text) : negated_(text.starts_with('-')) {
 }
 
 bool Pattern::matches(const std::string& name) const {
-  return !regex_ || (regexec(regex_.get(), name.c_str(), 0, nullptr, 0) == 0) != negated_;
+  if (!regex_) return true;
+  const auto fits = [&](const std::string& form) {
+    return form == literal_ || regexec(regex_.get(), form.c_str(), 0, nullptr, 0) == 0;
+  };
+  return (fits(name) || fits(without_time_suffix(name))) != negated_;
 }
 
 }  // namespace warpmark::tools

@@ -9,6 +9,7 @@
 namespace warpmark::tools {
 
 /// A filter as `--benchmark_filter` takes it: an extended regular expression, which a leading `-` turns round.
+/// A name may be written as tables show it: without `/manual_time`, and with its brackets unescaped.
 class Pattern {
  public:
   /// The empty pattern matches everything. Throws `InputError`.
@@ -16,9 +17,13 @@ class Pattern {
   [[nodiscard]] bool matches(const std::string& name) const;
 
  private:
+  std::string literal_;             // The text without its `-`, `^` and `$`.
   std::shared_ptr<regex_t> regex_;  // Not std::regex, which overflows the stack on long names.
   bool negated_;
 };
+
+/// The name as tables show it.
+std::string without_time_suffix(const std::string& name);
 
 /// A pattern that matches just these names; or, if that would be too long, every name.
 std::string pattern_for(const std::vector<std::string>& names);
