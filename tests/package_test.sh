@@ -69,6 +69,15 @@ case $1 in
     built=$(find mine/build/_deps/warpmark-build -name 'libwarpmark*' -printf '%f\n' | sort | xargs)
     [[ $built == 'libwarpmark_harness.a libwarpmark_support.a' ]] || fail "it built $built"
     ;;
+  CommitIsNotThatOfAnEnclosingRepository)
+    git init --quiet .
+    git -c user.name=Test -c user.email=test@localhost commit --quiet --allow-empty -m Outer
+    describe() { cmake -DSOURCE_DIR="$1" -DOUTPUT="$scratch/build.hpp" -P "$source/cmake/BuildInfo.cmake"; }
+    describe "$scratch"
+    grep -q "kCommit = \"$(git rev-parse --short=12 HEAD)\"" build.hpp || fail "a checkout has lost its commit"
+    describe "$scratch/mine"
+    grep -q 'kCommit = ""' build.hpp || fail "unpacked sources took a commit"
+    ;;
   Release1Tutorial)
     cp "$source"/tests/release_1_0/tutorial/* mine
     unpack
