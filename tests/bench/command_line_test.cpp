@@ -62,6 +62,41 @@ TEST(CommandLine, ResultsThatCannotBeSavedArePrinted) {
   EXPECT_THAT(run.out, HasSubstr("\"benchmarks\""));
 }
 
+TEST(CommandLine, AFullDiskLeavesTheEarlierFileWhole) {
+  const Scratch scratch;
+  const std::string old = scratch.write("run.json", "precious");
+  const std::string script = R"(set -o pipefail; (ulimit -f 1; exec "$@") | cat)";  // Room for 1 KiB in any file.
+  const Finished run =
+      run_program({"bash", "-c", script, "bash", program("bench"), kQuickRow, "--benchmark_out=" + old}, kNoGpu);
+  EXPECT_EQ(run.exit_code, 2);
+  EXPECT_THAT(run.out, HasSubstr("\"benchmarks\""));
+  EXPECT_EQ(read_file(old), "precious");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
+}
+
+TEST(CommandLine, AClosedPipeDoesNotLoseTheNewFile) {
+  const Scratch scratch;
+  const std::string script = R"(exec > >(true); wait $!; exec "$@")";
+  const Finished run = run_program(
+      {"bash", "-c", script, "bash", program("bench"), kQuickRow, "--benchmark_out=" + scratch.path("run.json")},
+      kNoGpu);
+  EXPECT_EQ(run.exit_code, 2);
+  EXPECT_THAT(run.err, HasSubstr("cannot write to standard output"));
+  EXPECT_EQ(nlohmann::json::parse(read_file(scratch.path("run.json"))).at("benchmarks").size(), 1);
+}
+
+TEST(CommandLine, ASecondRunKeepsTheFilesLinkAndPermissions) {
+  namespace fs = std::filesystem;
+  const Scratch scratch;
+  const std::string old = scratch.write("old/run.json", "earlier");
+  fs::permissions(old, fs::perms::owner_all);
+  fs::create_symlink(old, scratch.path("latest.json"));
+  EXPECT_EQ(bench({kQuickRow, "--benchmark_out=" + scratch.path("latest.json")}).exit_code, 0);
+  EXPECT_TRUE(fs::is_symlink(scratch.path("latest.json")));
+  EXPECT_EQ(fs::status(old).permissions(), fs::perms::owner_all);
+  EXPECT_THAT(read_file(old), HasSubstr("\"benchmarks\""));
+}
+
 TEST(CommandLine, AGridTooLargeForMemoryIsSkippedWithItsSize) {
   const Finished run = bench({"--benchmark_filter=Himeno.*CpuSerial", "--himeno_grid=30000x30000x30000"});
   EXPECT_EQ(run.exit_code, 2);

@@ -5,7 +5,7 @@
 
 namespace warpmark {
 
-/// The file of `--benchmark_out`. What it held stays until there are results to replace it.
+/// The file of `--benchmark_out`. What it held stays until the new results are whole on the disk.
 class OutputFile {
  public:
   /// Throws `UsageError` now, not after the run, if the file cannot be written.
