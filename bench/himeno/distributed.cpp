@@ -14,12 +14,12 @@ template <typename T>
 struct Run {
   Problem problem;
   Scheme<T> scheme;
-  Maker<T> witness;  ///< An undivided variant with another kernel.
+  Maker<T> reference_solver;  ///< An undivided variant with another kernel.
 };
 
 /// A small and awkward grid, which every rank can sweep whole with the plain loops: the field and each sweep's gosa.
 template <typename T>
-Verdict agrees_with_reference(const Scheme<T>& scheme, Ranks& ranks) {
+Verdict agrees_with_plain_loops(const Scheme<T>& scheme, Ranks& ranks) {
   const Problem problem{{11 * ranks.count() + 12, 9, 35}, Start::kRandom};
   auto solver = std::make_unique<Distributed<T>>(problem, scheme, ranks);
   const Planes own = solver->own_planes();
@@ -27,10 +27,10 @@ Verdict agrees_with_reference(const Scheme<T>& scheme, Ranks& ranks) {
                 only_planes(outcome_of(cpu_serial<T>(problem), kCheckSweeps), problem.grid, own));
 }
 
-/// The row's own grid may be too large for one device. But a sweep reaches only one plane, so the witness needs just
-/// this rank's planes and a margin.
+/// The row's own grid may be too large for one device. But a sweep reaches only one plane, so the reference solver
+/// needs just this rank's planes and a margin.
 template <typename T>
-Verdict agrees_with_witness(const Run<T>& run, Ranks& ranks) {
+Verdict agrees_with_reference_solver(const Run<T>& run, Ranks& ranks) {
   const Problem problem{run.problem.grid, Start::kRandom};
   auto solver = std::make_unique<Distributed<T>>(problem, run.scheme, ranks);
   const Planes own = solver->own_planes();
@@ -40,8 +40,8 @@ Verdict agrees_with_witness(const Run<T>& run, Ranks& ranks) {
   team().together([&] {
     const Outcome<T> actual{solver->pressure(), {}};
     solver.reset();
-    Outcome<T> expected = only_planes(outcome_of(run.witness(problem.part(window)), kCheckSweeps), problem.grid,
-                                      {own.first - window.first, own.end - window.first});
+    Outcome<T> expected = only_planes(outcome_of(run.reference_solver(problem.part(window)), kCheckSweeps),
+                                      problem.grid, {own.first - window.first, own.end - window.first});
     expected.gosa.clear();  // It is the window's.
     verdict = agrees(actual, expected);
   });
@@ -71,8 +71,8 @@ void sweeps(Row& row, const Run<T>& run, Ranks& ranks) {
   const auto check = [&] {
     Verdict verdict = check_gosa<T>(row, run.problem, solver->gosa());
     solver.reset();
-    verdict = verdict & agrees_with_reference(run.scheme, ranks);
-    verdict = verdict & agrees_with_witness(run, ranks);
+    verdict = verdict & agrees_with_plain_loops(run.scheme, ranks);
+    verdict = verdict & agrees_with_reference_solver(run, ranks);
     solver.emplace(run.problem, run.scheme, ranks);
     return verdict;
   };

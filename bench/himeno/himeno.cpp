@@ -10,7 +10,7 @@ template <typename T>
 struct Variant {
   Maker<T> make;
   /// Another variant, to check this one against on grids that are too large to wait for the plain CPU loops.
-  Maker<T> witness;
+  Maker<T> reference_solver;
   Clock clock = Clock::kEvents;
 };
 
@@ -18,9 +18,9 @@ template <typename T>
 Verdict agrees_on_random_coefficients(const Variant<T>& variant, const Grid& grid) {
   constexpr std::int64_t kQuickOnCpu = 1 << 20;
   const Problem problem{grid, Start::kRandom};
-  const bool use_reference = variant.clock != Clock::kHost && grid.points() <= kQuickOnCpu;
+  const bool use_plain_loops = variant.clock != Clock::kHost && grid.points() <= kQuickOnCpu;
   const Outcome<T> expected =
-      outcome_of(use_reference ? cpu_serial<T>(problem) : variant.witness(problem), kCheckSweeps);
+      outcome_of(use_plain_loops ? cpu_serial<T>(problem) : variant.reference_solver(problem), kCheckSweeps);
   return agrees(outcome_of(variant.make(problem), kCheckSweeps), expected);
 }
 

@@ -7,7 +7,7 @@
 namespace warpmark::host_copy {
 namespace {
 
-/// A pageable copy makes the host wait, so it cannot go behind the gate.
+/// A pageable copy makes the host wait, so it cannot go behind the blocking kernel.
 Clock clock_for(HostKind kind) { return kind == HostKind::kPageable ? Clock::kEvents : Clock::kGatedEvents; }
 
 template <HostKind Kind>

@@ -1,4 +1,4 @@
-// The harness, seen from outside, on the rows of faulty_bench.cu.
+// The harness, seen from outside, on the rows of faulty_bench.cpp.
 #include <gmock/gmock.h>
 
 #include "tests/helpers/bench_run.hpp"
@@ -130,16 +130,16 @@ TEST_F(HarnessOnGpu, ALostContextEndsTheRunWithAValidFile) {
 TEST_F(HarnessOnGpu, TroubleThatIsNoFailureIsNamed) {
   const BenchRun run = faulty("fault:(waits|claims_too_much|too_large)/");
   EXPECT_EQ(run.exit_code, 0);
-  EXPECT_THAT(run.row(name("waits")).value("warning", ""), HasSubstr("gate timed out"));
+  EXPECT_THAT(run.row(name("waits")).value("warning", ""), HasSubstr("blocking kernel timed out"));
   EXPECT_THAT(run.row(name("claims_too_much")).value("warning", ""), HasSubstr("faster than the DRAM"));
   EXPECT_THAT(run.row(name("too_large")).value("skip_message", ""), HasSubstr("GiB of device memory"));
 }
 
-TEST_F(HarnessOnGpu, BlockingLaunchesAndProfilingUseNoGate) {
+TEST_F(HarnessOnGpu, BlockingLaunchesAndProfilingUseNoBlockingKernel) {
   for (const BenchRun& run :
        {faulty("fault:none/", {}, {"CUDA_LAUNCH_BLOCKING=1"}), faulty("fault:none/", {"--profile"})}) {
     EXPECT_EQ(run.row(name("none")).at("clock"), "events");
-    EXPECT_THAT(run.out, Not(HasSubstr("gate")));
+    EXPECT_THAT(run.out, Not(HasSubstr("blocking kernel")));
   }
 }
 

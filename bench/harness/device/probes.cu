@@ -11,12 +11,12 @@ namespace {
 using Words = Pack<unsigned>;
 constexpr int kLoadsInFlight = 4;  // For each thread: enough to cover the latency of DRAM.
 
-__global__ void gate_kernel(volatile Gate* gate, cuda::std::chrono::nanoseconds timeout) {
+__global__ void blocking_kernel(volatile BlockingFlags* flags, cuda::std::chrono::nanoseconds timeout) {
   using Clock = cuda::std::chrono::system_clock;
   const auto deadline = Clock::now() + timeout;
-  while (gate->open == 0) {
+  while (flags->released == 0) {
     if (Clock::now() > deadline) {
-      gate->timed_out = 1;
+      flags->timed_out = 1;
       return;
     }
   }
@@ -56,9 +56,9 @@ __global__ void multiply_add_kernel(DeviceSpan<T> out, T factor) {
 
 }  // namespace
 
-void wait_at_gate(volatile Gate* gate, double timeout_seconds, cudaStream_t stream) {
+void block_stream(volatile BlockingFlags* flags, double timeout_seconds, cudaStream_t stream) {
   const cuda::std::chrono::nanoseconds timeout(static_cast<long long>(timeout_seconds * 1e9));
-  launch(gate_kernel, {1, 1}, stream, gate, timeout);
+  launch(blocking_kernel, {1, 1}, stream, flags, timeout);
 }
 
 void read(DeviceSpan<const unsigned> in, unsigned* sink, cudaStream_t stream) {

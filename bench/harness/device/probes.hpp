@@ -9,14 +9,14 @@
 
 namespace warpmark::probes {
 
-/// Shared between the host and `wait_at_gate`, in pinned memory.
-struct Gate {
-  int open;
+/// Shared between the host and `block_stream`, in pinned memory.
+struct BlockingFlags {
+  int released;
   int timed_out;
 };
 
-/// Holds the stream until the host sets `open`, or until the time is up.
-void wait_at_gate(volatile Gate* gate, double timeout_seconds, cudaStream_t stream);
+/// Holds the stream until the host sets `released`, or until the time is up.
+void block_stream(volatile BlockingFlags* flags, double timeout_seconds, cudaStream_t stream);
 
 /// Reads all of `in`, whose words must not be zero. `sink` is one word, and is there to keep the loads alive.
 void read(DeviceSpan<const unsigned> in, unsigned* sink, cudaStream_t stream);

@@ -71,8 +71,9 @@ double Measurement::measure(const Job& job) {
   if (!(job.operations > 0)) throw std::logic_error("a job needs at least one operation");
   record_.bound = job.bound;
   record_.devices = job.devices;
-  record_.clock = timer().closest(
-      record_.gate_timed_out || (options_.profile && job.clock == Clock::kGatedEvents) ? Clock::kEvents : job.clock);
+  record_.clock = timer().closest(record_.blocking_timed_out || (options_.profile && job.clock == Clock::kGatedEvents)
+                                      ? Clock::kEvents
+                                      : job.clock);
 
   const bool first_entry = !record_.checked;
   if (first_entry) check(job);
@@ -134,16 +135,16 @@ void Measurement::check(const Job& job) {
 void Measurement::warm_up(const Job& job) {
   double wall_seconds = host_seconds([&] { timer().run_plainly(job); });
   if (record_.samples > 0) return;
-  // A sample on the card costs its flush and gate too, so one is tried out.
+  // A sample on the card costs its flush and blocking kernel too, so one is tried out.
   if (record_.clock != Clock::kHost) wall_seconds = host_seconds([&] { sample(job); });
   record_.samples = options_.profile ? 1 : samples_for(wall_seconds);
 }
 
 double Measurement::sample(const Job& job) {
   if (const auto seconds = timer().sample(job, record_.clock)) return *seconds;
-  record_.gate_timed_out = true;
+  record_.blocking_timed_out = true;
   record_.clock = Clock::kEvents;
-  record_.warnings.insert("the gate timed out, so the times include the host's launch jitter");
+  record_.warnings.insert("the blocking kernel timed out, so the times include the host's launch jitter");
   return timer().sample(job, record_.clock).value();
 }
 

@@ -26,7 +26,7 @@ struct RowRecord {
   bool measured = false;
   /// Chosen once, since the library wants the same number of iterations in every repetition.
   int samples = 0;
-  bool gate_timed_out = false;
+  bool blocking_timed_out = false;
   Clock clock = Clock::kGatedEvents;
   Bound bound = Bound::kNone;
   int devices = 1;

@@ -6,10 +6,10 @@
 namespace warpmark {
 
 struct Summary {
-  /// The mean of the middle half. It ignores outliers as a median does, and is finer than the timer's steps.
+  /// The interquartile mean. It ignores outliers as a median does, and is finer than the timer's steps.
   double seconds = 0;
   double median_seconds = 0;
-  /// The distance between the quartiles, in percent of `seconds`.
+  /// The interquartile range, in percent of `seconds`.
   double noise_pct = 0;
 };
 

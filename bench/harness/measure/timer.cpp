@@ -10,22 +10,22 @@
 namespace warpmark {
 namespace {
 
-constexpr double kGateTimeoutSeconds = 0.5;  // Far longer than queueing takes, and shorter than a display's watchdog.
+constexpr double kLongestBlockSeconds = 0.5;  // Far longer than queueing takes, and under a display's watchdog.
 constexpr std::size_t kFlushInCaches = 3;  // Replacement is not strictly oldest first, so one cache's worth is too few.
 
 /// Holds a stream while it lives, so that all of a sample is queued before any of it starts.
-class ClosedGate {
+class BlockedStream {
  public:
-  ClosedGate(volatile probes::Gate* gate, cudaStream_t stream) : gate_(gate) {
-    gate_->open = 0;
-    probes::wait_at_gate(gate_, kGateTimeoutSeconds, stream);
+  BlockedStream(volatile probes::BlockingFlags* flags, cudaStream_t stream) : flags_(flags) {
+    flags_->released = 0;
+    probes::block_stream(flags_, kLongestBlockSeconds, stream);
   }
-  ClosedGate(const ClosedGate&) = delete;
-  ClosedGate& operator=(const ClosedGate&) = delete;
-  ~ClosedGate() { gate_->open = 1; }
+  BlockedStream(const BlockedStream&) = delete;
+  BlockedStream& operator=(const BlockedStream&) = delete;
+  ~BlockedStream() { flags_->released = 1; }
 
  private:
-  volatile probes::Gate* gate_;
+  volatile probes::BlockingFlags* flags_;
 };
 
 bool launches_block() {
@@ -45,10 +45,10 @@ std::optional<double> CpuTimer::time(const Job& job, Clock /*clock*/) {
 
 GpuTimer::GpuTimer()
     : flush_(kFlushInCaches * device_attribute(cudaDevAttrL2CacheSize) / sizeof(unsigned), {}),
-      can_gate_(!launches_block() && !under_cuda_tool()) {}
+      can_block_(!launches_block() && !under_cuda_tool()) {}
 
 Clock GpuTimer::closest(Clock wanted) const {
-  return wanted == Clock::kGatedEvents && !can_gate_ ? Clock::kEvents : wanted;
+  return wanted == Clock::kGatedEvents && !can_block_ ? Clock::kEvents : wanted;
 }
 
 void GpuTimer::prepare(const Job& job, Cache cache) {
@@ -58,7 +58,7 @@ void GpuTimer::prepare(const Job& job, Cache cache) {
 }
 
 std::optional<double> GpuTimer::time(const Job& job, Clock clock) {
-  // Without the gate the host's own time counts, and must not hide behind a flush that is still running.
+  // Without the blocking kernel the host's own time counts, and must not hide behind a flush that is still running.
   if (clock != Clock::kGatedEvents) cuda_check(cudaDeviceSynchronize());
   if (clock == Clock::kHost) {
     const double seconds = host_seconds([&] { job.run(stream_); });
@@ -66,18 +66,18 @@ std::optional<double> GpuTimer::time(const Job& job, Clock clock) {
     return seconds;
   }
 
-  volatile probes::Gate* const gate = gate_.data();
-  gate->timed_out = 0;
+  volatile probes::BlockingFlags* const flags = flags_.data();
+  flags->timed_out = 0;
   {
-    std::optional<ClosedGate> closed;
-    if (clock == Clock::kGatedEvents) closed.emplace(gate, stream_);
+    std::optional<BlockedStream> blocked;
+    if (clock == Clock::kGatedEvents) blocked.emplace(flags, stream_);
     start_.record(stream_);
     job.run(stream_);
     cuda_check(cudaGetLastError());  // For fixtures that launch with <<<…>>> themselves.
     stop_.record(stream_);
   }
   cuda_check(cudaDeviceSynchronize());
-  return gate->timed_out == 0 ? std::optional(stop_.seconds_since(start_)) : std::nullopt;
+  return flags->timed_out == 0 ? std::optional(stop_.seconds_since(start_)) : std::nullopt;
 }
 
 }  // namespace warpmark

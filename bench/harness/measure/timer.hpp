@@ -37,19 +37,20 @@ class Timer {
   /// What comes before `run`, untimed. It is queued, not waited for.
   virtual void prepare(const Job& job, Cache cache) = 0;
 
-  /// The seconds of one `run`, which has finished on return. None if the gate timed out.
+  /// The seconds of one `run`, which has finished on return. None if the blocking kernel timed out.
   virtual std::optional<double> time(const Job& job, Clock clock) = 0;
 
   /// The clock that comes closest to the wanted one here.
   [[nodiscard]] virtual Clock closest(Clock wanted) const = 0;
 
-  /// Prepares and times as the job asks. None if the gate timed out.
+  /// Prepares and times as the job asks. None if the blocking kernel timed out.
   std::optional<double> sample(const Job& job, Clock clock) {
     prepare(job, clock == Clock::kHost ? Cache::kWarm : job.cache);
     return time(job, clock);
   }
 
-  /// Without gate or flush. A first launch must go this way: loading its module waits for every running kernel.
+  /// Without blocking kernel or flush. A first launch must go this way: loading its module waits for every running
+  /// kernel.
   double run_plainly(const Job& job) {
     prepare(job, Cache::kWarm);
     return time_plainly(job);
@@ -78,10 +79,10 @@ class GpuTimer final : public Timer {
   Stream stream_;
   Event start_;
   Event stop_;
-  PinnedBuffer<probes::Gate> gate_{1};
+  PinnedBuffer<probes::BlockingFlags> flags_{1};
   RandomBuffer<unsigned> flush_;
   DeviceBuffer<unsigned> sink_{1};
-  bool can_gate_;
+  bool can_block_;
 };
 
 }  // namespace warpmark

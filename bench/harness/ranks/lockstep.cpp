@@ -97,7 +97,7 @@ std::optional<double> Leader::time(const Job& job, Clock clock) {
   return time_of_slowest(own_, job, clock);
 }
 
-// A gate would keep one rank waiting for another's host.
+// A blocking kernel would keep one rank waiting for another's host.
 Clock Leader::closest(Clock wanted) const { return own_.closest(wanted == Clock::kHost ? wanted : Clock::kEvents); }
 
 void Leader::check(const Job& job) {

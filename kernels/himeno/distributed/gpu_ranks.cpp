@@ -6,7 +6,7 @@
 
 #include <warpmark/text.hpp>
 
-#include "kernels/himeno/distributed/courier.hpp"
+#include "kernels/himeno/distributed/halo_exchange.hpp"
 #include "kernels/ranks/team.hpp"
 
 namespace warpmark::himeno {
@@ -66,7 +66,7 @@ class GpuRanks final : public Ranks {
     const std::vector<std::string> obstacles = team().gather(wants_nccl ? why_no_nccl() : "");
     const std::string obstacle = *std::max_element(obstacles.begin(), obstacles.end());
     const bool use_nccl = wants_nccl && obstacle.empty();
-    courier_ = use_nccl ? nccl_courier(ports, count_) : host_courier(ports);
+    exchange_ = use_nccl ? nccl_exchange(ports, count_) : host_exchange(ports);
     route_ = use_nccl ? "NCCL" : concat("the host", obstacle.empty() ? "" : " (" + obstacle + ")");
   }
 
@@ -82,11 +82,11 @@ class GpuRanks final : public Ranks {
 
   void send(const std::vector<Message>& messages) override {
     for (const auto& [rank, card] : cards_) card.hand_over(card.sweeps, card.halos);
-    courier_->start(messages);
+    exchange_->start(messages);
   }
 
   void receive(const std::vector<Message>& messages) override {
-    courier_->complete(messages);
+    exchange_->complete(messages);
     for (const auto& [rank, card] : cards_) card.hand_over(card.halos, card.sweeps);
   }
 
@@ -104,13 +104,13 @@ class GpuRanks final : public Ranks {
     }
   }
 
-  void cancel() override { courier_->cancel(); }
+  void cancel() override { exchange_->cancel(); }
 
  private:
   int count_;
   int gpus_ = 0;
   std::map<int, Card> cards_;
-  std::unique_ptr<Courier> courier_;
+  std::unique_ptr<HaloExchange> exchange_;
   std::string route_;
 };
 

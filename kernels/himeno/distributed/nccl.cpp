@@ -5,7 +5,7 @@
 
 #include <warpmark/text.hpp>
 
-#include "kernels/himeno/distributed/courier.hpp"
+#include "kernels/himeno/distributed/halo_exchange.hpp"
 #include "kernels/ranks/team.hpp"
 #include "kernels/support/shared_library.hpp"
 
@@ -50,9 +50,9 @@ void abort_communicator(ncclComm_t communicator) {
   library().find<decltype(ncclCommAbort)>("ncclCommAbort")(communicator);
 }
 
-class NcclCourier final : public Courier {
+class NcclExchange final : public HaloExchange {
  public:
-  NcclCourier(Ports ports, int count) : ports_(std::move(ports)) {
+  NcclExchange(Ports ports, int count) : ports_(std::move(ports)) {
     const ncclUniqueId id = agreed_id();
     as_group([&] {
       for (const auto& [rank, port] : ports_) {
@@ -84,8 +84,8 @@ class NcclCourier final : public Courier {
 
 std::string why_no_nccl() { return library() ? "" : "libnccl2 is not installed"; }
 
-std::unique_ptr<Courier> nccl_courier(const Ports& ports, int count) {
-  return std::make_unique<NcclCourier>(ports, count);
+std::unique_ptr<HaloExchange> nccl_exchange(const Ports& ports, int count) {
+  return std::make_unique<NcclExchange>(ports, count);
 }
 
 }  // namespace warpmark::himeno

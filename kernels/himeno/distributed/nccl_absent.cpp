@@ -1,10 +1,10 @@
 // Built in place of nccl.cpp where there is no NCCL.
-#include "kernels/himeno/distributed/courier.hpp"
+#include "kernels/himeno/distributed/halo_exchange.hpp"
 
 namespace warpmark::himeno {
 
 std::string why_no_nccl() { return "built without libnccl-dev"; }
 
-std::unique_ptr<Courier> nccl_courier(const Ports& /*ports*/, int /*count*/) { throw CannotRun(why_no_nccl()); }
+std::unique_ptr<HaloExchange> nccl_exchange(const Ports& /*ports*/, int /*count*/) { throw CannotRun(why_no_nccl()); }
 
 }  // namespace warpmark::himeno

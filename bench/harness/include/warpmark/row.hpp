@@ -42,7 +42,7 @@ template <typename T>
 inline constexpr Bound kFmaBound = std::is_same_v<T, double> ? Bound::kFmaDouble : Bound::kFmaFloat;
 
 enum class Clock {
-  kGatedEvents,  ///< CUDA events, behind a gate that hides the host's launch jitter. `run` must not wait for the card.
+  kGatedEvents,  ///< CUDA events behind a blocking kernel, which hides launch jitter. `run` must not wait for the card.
   kEvents,       ///< Plain events: for work that waits for the card, or that queues hundreds of calls.
   kHost,         ///< The host's clock around `run`: for costs that events cannot see.
 };

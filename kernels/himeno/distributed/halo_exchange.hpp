@@ -18,12 +18,12 @@ struct Port {
 /// Those of this process, by rank.
 using Ports = std::map<int, Port>;
 
-class Courier {
+class HaloExchange {
  public:
-  Courier() = default;
-  Courier(const Courier&) = delete;
-  Courier& operator=(const Courier&) = delete;
-  virtual ~Courier() = default;
+  HaloExchange() = default;
+  HaloExchange(const HaloExchange&) = delete;
+  HaloExchange& operator=(const HaloExchange&) = delete;
+  virtual ~HaloExchange() = default;
 
   /// Queues on the ports' streams as much as it can without waiting.
   virtual void start(const std::vector<Message>& messages) = 0;
@@ -33,11 +33,11 @@ class Courier {
   virtual void cancel() {}
 };
 
-std::unique_ptr<Courier> host_courier(const Ports& ports);
+std::unique_ptr<HaloExchange> host_exchange(const Ports& ports);
 
 /// Empty if NCCL can be used.
 std::string why_no_nccl();
 /// The whole team must call it. No two of the `count` ranks may share a GPU.
-std::unique_ptr<Courier> nccl_courier(const Ports& ports, int count);
+std::unique_ptr<HaloExchange> nccl_exchange(const Ports& ports, int count);
 
 }  // namespace warpmark::himeno

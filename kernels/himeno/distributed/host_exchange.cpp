@@ -3,14 +3,14 @@
 
 #include <warpmark/buffer.hpp>
 
-#include "kernels/himeno/distributed/courier.hpp"
+#include "kernels/himeno/distributed/halo_exchange.hpp"
 
 namespace warpmark::himeno {
 namespace {
 
-class HostCourier final : public Courier {
+class HostExchange final : public HaloExchange {
  public:
-  explicit HostCourier(Ports ports) : ports_(std::move(ports)) {}
+  explicit HostExchange(Ports ports) : ports_(std::move(ports)) {}
 
   void start(const std::vector<Message>& messages) override {
     staged_ = messages;
@@ -53,6 +53,6 @@ class HostCourier final : public Courier {
 
 }  // namespace
 
-std::unique_ptr<Courier> host_courier(const Ports& ports) { return std::make_unique<HostCourier>(ports); }
+std::unique_ptr<HaloExchange> host_exchange(const Ports& ports) { return std::make_unique<HostExchange>(ports); }
 
 }  // namespace warpmark::himeno
