@@ -20,4 +20,4 @@ add_custom_command(TARGET bench POST_BUILD VERBATIM
 
 add_executable(warpmark-himeno himeno/standalone.cpp)
 target_compile_definitions(warpmark-himeno PRIVATE WARPMARK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(warpmark-himeno PRIVATE warpmark_kernels warpmark_options)
+target_link_libraries(warpmark-himeno PRIVATE warpmark_kernels CLI11::CLI11 warpmark_options)

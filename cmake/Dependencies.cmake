@@ -21,12 +21,13 @@ if(WARPMARK_BENCH)
   find_package(OpenMP REQUIRED COMPONENTS CXX)
 endif()
 
-if(WARPMARK_TOOLS OR WARPMARK_TESTS)
-  warpmark_dependency(nlohmann_json 3.10 nlohmann/json v3.11.3)
+warpmark_dependency(nlohmann_json 3.10 nlohmann/json v3.11.3)
+
+if(WARPMARK_TOOLS OR (WARPMARK_BENCH AND WARPMARK_SUITE))
+  warpmark_dependency(CLI11 2.1 CLIUtils/CLI11 v2.4.2)
 endif()
 
 if(WARPMARK_TOOLS)
-  warpmark_dependency(CLI11 2.1 CLIUtils/CLI11 v2.4.2)
   set(FMT_INSTALL OFF)
   warpmark_dependency(fmt 8.1 fmtlib/fmt 11.0.2)
   find_package(Threads REQUIRED)

@@ -1,5 +1,6 @@
 // warpmark-himeno: takes its size as RIKEN's program does, and prints the three result lines that scripts look for.
-#include <algorithm>
+#include <CLI/CLI.hpp>
+
 #include <chrono>
 #include <cmath>
 #include <cstdio>
@@ -15,24 +16,10 @@
 namespace warpmark::himeno {
 namespace {
 
-constexpr const char* kHelp = R"(Usage: warpmark-himeno [XS|S|M|L|XL] [--variant V] [--seconds S]
-
-Runs the Himeno benchmark in float: 3 sweeps of rehearsal, which are checked, and then the timed run.
-Without a size, reads it from standard input.
-
-  --variant V   Fused (the default; without a GPU, CpuParallel), TimeTiled, CpuSerial, OpenAcc, Cublas,
-                Grid3d, SharedTile, Packed or Texture
-  --seconds S   How long the timed run lasts (default 60)
-  --version     Print the version
-
-Exit code: 0 if it ran; 1 for a wrong result or a CUDA error; 2 for a bad argument, or if it cannot run here.
-)";
-
 struct Variant {
   std::string name;
   Maker<float> make;
-
-  [[nodiscard]] bool needs_gpu() const { return !name.starts_with("Cpu"); }
+  bool needs_gpu = true;
 };
 
 template <typename Items>
@@ -48,8 +35,8 @@ auto find_by_name(const Items& items, const std::string& name, const char* kind)
 Variant choose_variant(const std::string& name) {
   const std::vector<Variant> variants{{"Fused", fused<float>},
                                       {"TimeTiled", time_tiled<float>},
-                                      {"CpuParallel", cpu_parallel<float>},
-                                      {"CpuSerial", cpu_serial<float>},
+                                      {"CpuParallel", cpu_parallel<float>, false},
+                                      {"CpuSerial", cpu_serial<float>, false},
                                       {"OpenAcc", open_acc<float>},
                                       {"Cublas", cublas<float>},
                                       {"Grid3d", [](const Problem& problem) { return grid3d<float>(problem, {}); }},
@@ -59,7 +46,7 @@ Variant choose_variant(const std::string& name) {
   const cudaError_t status = device_code_status();
   const std::string best = status == cudaSuccess ? "Fused" : "CpuParallel";
   Variant variant = find_by_name(variants, name.empty() ? best : name, "variant");
-  if (variant.needs_gpu() && status != cudaSuccess) {
+  if (variant.needs_gpu && status != cudaSuccess) {
     throw CannotRun(concat(variant.name, " needs a GPU, and none is usable: ", cudaGetErrorString(status)));
   }
   return variant;
@@ -75,31 +62,8 @@ double parse_seconds(const std::string& text) {
 struct Request {
   std::string size;
   std::string variant;
-  double seconds = 60;
+  std::string seconds = "60";
 };
-
-Request parse(const std::vector<std::string>& arguments) {
-  Request request;
-  for (auto next = arguments.begin(); next != arguments.end();) {
-    const std::string& word = *next++;
-    const std::string flag = word.substr(0, word.find('='));
-    const auto value = [&] {
-      if (flag.size() + 1 < word.size()) return word.substr(flag.size() + 1);
-      if (flag != word || next == arguments.end()) throw UsageError(flag + " needs a value");
-      return *next++;
-    };
-    if (flag == "--variant") {
-      request.variant = value();
-    } else if (flag == "--seconds") {
-      request.seconds = parse_seconds(value());
-    } else if (word.starts_with('-') || !request.size.empty()) {
-      throw UsageError(concat("'", word, "' was not expected; see --help"));
-    } else {
-      request.size = word;
-    }
-  }
-  return request;
-}
 
 std::string ask_for_size() {
   constexpr int kLongestWord = 32;
@@ -131,6 +95,7 @@ Timed run_for(Solver<float>& solver, int batch, double seconds) {
 }
 
 void run(const Request& request) {
+  const double seconds = parse_seconds(request.seconds);
   const Variant variant = choose_variant(request.variant);
   const StandardSize size = find_by_name(kStandardSizes, request.size.empty() ? ask_for_size() : request.size, "size");
   const SolverPtr<float> solver = variant.make({size.grid});
@@ -144,8 +109,8 @@ void run(const Request& request) {
   std::cout << " The rehearsal of 3 sweeps gave the known residual" << std::endl;
 
   // A GPU's batch is long enough for the wait at its end to cost nothing.
-  const int batch = variant.needs_gpu() ? 240 : 1;
-  const Timed timed = run_for(*solver, batch, request.seconds);
+  const int batch = variant.needs_gpu ? 240 : 1;
+  const Timed timed = run_for(*solver, batch, seconds);
   if (!std::isfinite(timed.gosa.back())) require_right(Verdict::wrong("the residual is not finite"));
   const double flops = kFlopsPerPoint * static_cast<double>(size.grid.interior_points() * timed.sweeps);
   std::printf(" Loop executed for %lld times\n", static_cast<long long>(timed.sweeps));
@@ -159,21 +124,30 @@ void run(const Request& request) {
 
 int main(int argc, char** argv) {
   using namespace warpmark;
-  const std::vector<std::string> arguments(argv + 1, argv + argc);
-  const auto has = [&](const char* flag) { return std::count(arguments.begin(), arguments.end(), flag) > 0; };
+  himeno::Request request;
+  CLI::App app("Runs the Himeno benchmark in float: 3 sweeps of rehearsal, which are checked, and then the timed run.",
+               "warpmark-himeno");
+  app.add_option("SIZE", request.size, "XS, S, M, L or XL. Without it, the size is read from standard input");
+  app.add_option("--variant", request.variant,
+                 "Fused (the default; without a GPU, CpuParallel), TimeTiled, CpuSerial, OpenAcc, Cublas, Grid3d, "
+                 "SharedTile, Packed or Texture")
+      ->take_last();
+  app.add_option("--seconds", request.seconds, "How long the timed run lasts")->capture_default_str()->take_last();
+  app.set_version_flag("--version", "warpmark " WARPMARK_VERSION);
+  app.footer(
+      "Exit code: 0 if it ran; 1 for a wrong result or a CUDA error; 2 for a bad argument, or if it cannot run here.");
   const auto fail = [](const std::exception& error, int exit_code) {
     std::cerr << "warpmark-himeno: " << error.what() << ".\n";
     return exit_code;
   };
   try {
-    if (has("--help") || has("-h")) {
-      std::cout << himeno::kHelp;
-    } else if (has("--version")) {
-      std::cout << "warpmark " WARPMARK_VERSION "\n";
-    } else {
-      himeno::run(himeno::parse(arguments));
-    }
+    app.parse(argc, argv);
+    himeno::run(request);
     return 0;
+  } catch (const CLI::Success& help_or_version) {
+    return app.exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    return fail(error, 2);
   } catch (const UsageError& error) {
     return fail(error, 2);
   } catch (const CannotRun& why) {

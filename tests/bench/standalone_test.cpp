@@ -42,10 +42,10 @@ TEST(Standalone, ReadsTheSizeFromStandardInput) {
 TEST(Standalone, RefusesWhatItCannotDoAndSaysWhy) {
   const std::vector<std::pair<Words, std::string>> cases{{{}, "no size"},
                                                          {{"XXL"}, "choose from XS, S, M, L, XL"},
-                                                         {{"S", "M"}, "'M' was not expected"},
+                                                         {{"S", "M"}, "not expected: M"},
                                                          {{"S", "--variant", "Fast"}, "'Fast' is no variant"},
                                                          {{"S", "--variant", "Fused"}, "needs a GPU"},
-                                                         {{"S", "--seconds"}, "needs a value"},
+                                                         {{"S", "--seconds"}, "--seconds: 1 required"},
                                                          {{"S", "--seconds=nan"}, "not 'nan'"},
                                                          {{"S", "--seconds", "0"}, "above 0"}};
   for (const auto& [words, message] : cases) {
