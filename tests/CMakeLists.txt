@@ -39,8 +39,15 @@ endif()
 if(WARPMARK_BENCH AND WARPMARK_SUITE)
   add_executable(faulty_bench bench/faulty_bench.cpp bench/faulty_kernel.cu bench/faulty_ranks.cpp)
   target_link_libraries(faulty_bench PRIVATE warpmark_suite_main warpmark_options)
-  add_executable(empty_bench) # Has the compiler and the lint see the main() that users get.
-  target_link_libraries(empty_bench PRIVATE warpmark::main warpmark_options)
+  # The same rows under the main() that users get, and under Google Benchmark's.
+  add_library(mixed_rows OBJECT bench/mixed_bench.cpp)
+  target_link_libraries(mixed_rows PUBLIC warpmark::harness warpmark_options)
+  add_executable(mixed_bench)
+  target_link_libraries(mixed_bench PRIVATE mixed_rows warpmark::main)
+  add_executable(mixed_bench_library_main)
+  target_link_libraries(mixed_bench_library_main PRIVATE mixed_rows benchmark::benchmark_main)
+  set_source_files_properties(bench/library_test.cpp PROPERTIES COMPILE_DEFINITIONS
+    WARPMARK_LIBRARYS_SHORT_TIME="--benchmark_min_time=0.02$<$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>:s>")
   add_executable(slabs_check kernels/slabs_check.cpp)
   target_link_libraries(slabs_check PRIVATE warpmark_kernels warpmark_launcher warpmark_options)
   set_source_files_properties(bench/ranks_test.cpp PROPERTIES
@@ -53,10 +60,10 @@ if(WARPMARK_BENCH AND WARPMARK_SUITE)
     PROPERTIES RESOURCE_LOCK gpu)
   warpmark_test(bench_test
     SOURCES bench/command_line_test.cpp bench/declarations_test.cpp bench/execution_test.cpp bench/harness_test.cpp
-            bench/memory_test.cpp bench/parts_test.cpp bench/ranks_test.cpp bench/standalone_test.cpp
+            bench/library_test.cpp bench/memory_test.cpp bench/parts_test.cpp bench/ranks_test.cpp bench/standalone_test.cpp
             bench/transfer_test.cpp
-    LINK warpmark_families benchmark::benchmark
-    NEEDS bench faulty_bench slabs_check warpmark-himeno
+    LINK warpmark_families
+    NEEDS bench faulty_bench mixed_bench mixed_bench_library_main slabs_check warpmark-himeno
     PROPERTIES RESOURCE_LOCK gpu)
 endif()
 

@@ -1,9 +1,9 @@
 add_library(warpmark_harness STATIC
-  family.cpp
-  cli/device_info.cpp cli/options.cpp cli/run.cpp cli/terminal.cpp
+  family.cpp fixture.cpp library.cpp
+  cli/device_info.cpp cli/options.cpp cli/run.cpp cli/selection.cpp cli/terminal.cpp
   device/gpu.cpp device/hardware_counters.cpp device/monitor.cpp device/probes.cu
-  measure/ceilings.cpp measure/instruments.cpp measure/measurement.cpp measure/samples.cpp measure/session.cpp
-  measure/timer.cpp
+  measure/ceilings.cpp measure/instruments.cpp measure/measurement.cpp measure/row_order.cpp measure/samples.cpp
+  measure/session.cpp measure/timer.cpp
   ranks/lockstep.cpp
   report/console.cpp report/context.cpp report/csv.cpp report/json.cpp report/output_file.cpp report/reporter.cpp
   report/results.cpp)
@@ -13,8 +13,8 @@ target_include_directories(warpmark_harness PUBLIC $<BUILD_INTERFACE:${CMAKE_CUR
 target_compile_definitions(warpmark_harness
   PRIVATE WARPMARK_VERSION="${PROJECT_VERSION}" WARPMARK_LIBRARY_VERSION="${benchmark_VERSION}")
 target_link_libraries(warpmark_harness
-  PUBLIC warpmark_support
-  PRIVATE benchmark::benchmark OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:warpmark_options>)
+  PUBLIC warpmark_support benchmark::benchmark
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:warpmark_options>)
 if(NOT PROJECT_IS_TOP_LEVEL)
   include(${PROJECT_SOURCE_DIR}/cmake/CudaStandard.cmake)
   warpmark_needs_cuda20(warpmark_harness)

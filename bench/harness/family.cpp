@@ -25,10 +25,12 @@ std::vector<const Family*> Family::all() {
   return families;
 }
 
-std::vector<detail::RowSpec> Family::rows(const detail::FlagValues& flags) const {
-  Rows rows(about_.name, flags);
+std::vector<detail::RowSpec> Family::rows(const detail::FlagValues& flags, Team& team) const {
+  Rows rows(about_.name, flags, &team);
   add_rows_(rows);
-  return rows.specs();
+  std::vector<detail::RowSpec> specs = rows.specs();
+  for (detail::RowSpec& spec : specs) spec.family = &about_;
+  return specs;
 }
 
 }  // namespace warpmark

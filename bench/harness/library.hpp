@@ -1,4 +1,4 @@
-// All that differs between Google Benchmark 1.7.1 and 1.9.
+// What the harness needs of Google Benchmark beyond its plain interface, and all that differs between 1.7.1 and 1.9.
 #pragma once
 
 #include <benchmark/benchmark.h>
@@ -7,38 +7,52 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace warpmark::library {
 
 using Run = benchmark::BenchmarkReporter::Run;
 
-template <typename State = benchmark::State>
-inline constexpr bool kIsSince18 = requires(State& state) {
-  state.SkipWithMessage("");
+/// The end of the name of a row that sets its own time. Tables leave it out.
+inline constexpr const char* kTimeSuffix = "/manual_time";
+
+/// `--benchmark_min_time` wants a unit since 1.8, and refuses one before. A count, as in `10x`, is new in 1.8.
+bool min_time_has_unit();
+
+/// Takes the library's flags, the program's name first. Throws `UsageError` for any other word.
+void initialize(const std::vector<std::string>& arguments);
+
+/// The names that a filter selects, in the order in which they will run. Throws `UsageError` for a bad expression.
+std::vector<std::string> list(const std::string& filter);
+
+void register_row(const std::string& name, std::optional<benchmark::TimeUnit> unit,
+                  std::function<void(benchmark::State&)> body);
+
+/// Only the library can make a state, and only for a benchmark that it runs. This runs one, and reports nothing.
+void with_state(const std::function<void(benchmark::State&)>& body);
+
+/// Only a row's name tells whether it was registered with `Iterations()`, or with `MinTime()` or `MinWarmUpTime()`.
+bool has_own_iterations(const std::string& name);
+bool has_own_min_time(const std::string& name);
+
+bool uses_manual_time(const Run& run);
+
+/// Whether the benchmark has called one of the `SkipWith…` functions.
+bool has_ended(const benchmark::State& state);
+
+/// `SkipWithMessage`; in 1.7.1, which lacks it, `SkipWithError`.
+void skip(benchmark::State& state, const std::string& message);
+
+struct Ending {
+  bool is_error = true;
+  std::string message;
 };
 
-/// `--benchmark_min_time` wants a unit since 1.8, and refuses one before.
-inline std::string min_time_value(const std::string& seconds) { return kIsSince18<> ? seconds + "s" : seconds; }
-
-/// What was passed to `SkipWithError`, if anything was.
-template <typename AnyRun>
-std::optional<std::string> error_of(const AnyRun& run) {
-  if constexpr (requires { run.skip_message; }) {
-    return run.skipped ? std::optional(run.skip_message) : std::nullopt;
-  } else {
-    return run.error_occurred ? std::optional(run.error_message) : std::nullopt;
-  }
-}
-
-inline void register_row(const std::string& name, std::function<void(benchmark::State&)> body) {
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
-  benchmark::RegisterBenchmark(name.c_str(), std::move(body))->UseManualTime();
-}
+/// What was passed to a `SkipWith…` function, if anything was.
+std::optional<Ending> ending_of(const Run& run);
+void set_error(Run& run, const std::optional<std::string>& message);
 
 /// What `--benchmark_context` and `AddCustomContext` have set.
-inline std::map<std::string, std::string> custom_context() {
-  const auto* const context = benchmark::internal::GetGlobalContext();
-  return context == nullptr ? std::map<std::string, std::string>{} : *context;
-}
+std::map<std::string, std::string> custom_context();
 
 }  // namespace warpmark::library

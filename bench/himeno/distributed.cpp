@@ -11,7 +11,7 @@ namespace warpmark::himeno {
 namespace {
 
 template <typename T>
-struct Run {
+struct Decomposition {
   Problem problem;
   Scheme<T> scheme;
   Maker<T> reference_solver;  ///< An undivided variant with another kernel.
@@ -30,14 +30,14 @@ Verdict agrees_with_plain_loops(const Scheme<T>& scheme, Ranks& ranks) {
 /// The row's own grid may be too large for one device. But a sweep reaches only one plane, so the reference solver
 /// needs just this rank's planes and a margin.
 template <typename T>
-Verdict agrees_with_reference_solver(const Run<T>& run, Ranks& ranks) {
+Verdict agrees_with_reference_solver(const Decomposition<T>& run, Ranks& ranks) {
   const Problem problem{run.problem.grid, Start::kRandom};
   auto solver = std::make_unique<Distributed<T>>(problem, run.scheme, ranks);
   const Planes own = solver->own_planes();
   const Planes window = problem.grid.around(own, kCheckSweeps);
   solver->advance(kCheckSweeps, nullptr);
   Verdict verdict = Verdict::right();
-  team().together([&] {
+  ranks.team().together([&] {
     const Outcome<T> actual{solver->pressure(), {}};
     solver.reset();
     Outcome<T> expected = only_planes(outcome_of(run.reference_solver(problem.part(window)), kCheckSweeps),
@@ -57,59 +57,76 @@ std::string note_on(const Distributed<T>& solver, const Ranks& ranks) {
 
 /// The kernel sets the depth of the halos, so all ranks must have the same.
 template <typename T>
-TiledKernel best_kernel_for_all(const Grid& grid) {
-  const bool some_portable = team().max(best_tiled_kernel<T>(grid) == TiledKernel::kPortable ? 1 : 0) > 0;
+TiledKernel best_kernel_for_all(Team& team, const Grid& grid) {
+  const bool some_portable = team.max(best_tiled_kernel<T>(grid) == TiledKernel::kPortable ? 1 : 0) > 0;
   return some_portable ? TiledKernel::kPortable : TiledKernel::kStaged;
 }
 
+/// A problem after scaling, and who solves it.
+struct Scaled {
+  Problem problem;
+  Team* team;
+  int ranks;
+};
+
 template <typename T>
-void sweeps(Row& row, const Run<T>& run, Ranks& ranks) {
-  const bool on_cpu = ranks.gpus() == 0;
-  const int count = on_cpu ? kCpuSweeps : kGpuSweeps;
-  std::optional<Distributed<T>> solver(std::in_place, run.problem, run.scheme, ranks);
+struct DistributedHimeno : GpuFixture {
+  void on_gpus(benchmark::State& state, Grid /*size*/, Start /*start*/, const Scaled& scaled, bool tiled,
+               bool overlap) {
+    const auto& [problem, team, ranks] = scaled;
+    Scheme<T> scheme = tiled ? tiled_scheme<T>(best_kernel_for_all<T>(*team, problem.grid)) : Scheme<T>{fused<T>};
+    scheme.overlap = overlap;
+    sweeps(state, {problem, scheme, cublas<T>}, *gpu_ranks(*team, ranks));
+  }
 
-  const auto check = [&] {
-    Verdict verdict = check_gosa<T>(row, run.problem, solver->gosa());
-    solver.reset();
-    verdict = verdict & agrees_with_plain_loops(run.scheme, ranks);
-    verdict = verdict & agrees_with_reference_solver(run, ranks);
-    solver.emplace(run.problem, run.scheme, ranks);
-    return verdict;
-  };
+  void on_cpus(benchmark::State& state, Grid /*size*/, Start /*start*/, const Scaled& scaled, bool overlap) {
+    sweeps(state, {scaled.problem, {cpu_parallel<T>, 1, overlap}, cpu_serial<T>}, *cpu_ranks(*scaled.team));
+  }
 
-  // Rank 0 measures the host's ceiling with its own share of the cores, which says nothing about several ranks.
-  const Bound host_bound = ranks.count() == 1 ? Bound::kHostRead : Bound::kNone;
-  const Job job{.work = work_of_a_sweep<T>(run.problem.grid),
-                .bound = on_cpu ? host_bound : Bound::kDramRead,
-                .devices = std::max(ranks.gpus(), 1),
-                .operations = static_cast<double>(count),
-                .clock = on_cpu ? Clock::kHost : Clock::kEvents,
-                .reuses_on_chip = true,  // Thin slabs stay in L2.
-                .note = note_on(*solver, ranks),
-                .run = [&](cudaStream_t stream) { solver->advance(count, stream); },
-                .check = check};
-  row.measure(job);
-  const double without_halos = row.relative_time(job, [&](cudaStream_t) { solver->advance_without_halos(count); });
-  row.counter("exposed_communication_pct", 100 * std::max(1 - without_halos, 0.0));
-}
+  void sweeps(benchmark::State& state, const Decomposition<T>& run, Ranks& ranks) {
+    const bool on_cpu = ranks.gpus() == 0;
+    const int count = on_cpu ? kCpuSweeps : kGpuSweeps;
+    std::optional<Distributed<T>> solver(std::in_place, run.problem, run.scheme, ranks);
 
-Case scaled(const Case& base, Scaling scaling, int ranks) {
-  Case scaled{base.problem,
-              concat(base.axes, "/scaling:", scaling == Scaling::kWeak ? "weak" : "strong", "/ranks:", ranks)};
-  if (scaling == Scaling::kStrong) return scaled;
-  const std::int64_t planes = std::int64_t{ranks} * base.problem.grid.interior_planes().count() + 2;
+    const auto check = [&] {
+      Verdict verdict = check_gosa<T>(state, run.problem, solver->gosa());
+      solver.reset();
+      verdict = verdict & agrees_with_plain_loops(run.scheme, ranks);
+      verdict = verdict & agrees_with_reference_solver(run, ranks);
+      solver.emplace(run.problem, run.scheme, ranks);
+      return verdict;
+    };
+
+    // Rank 0 measures the host's ceiling with its own share of the cores, which says nothing about several ranks.
+    const Bound host_bound = ranks.count() == 1 ? Bound::kHostRead : Bound::kNone;
+    const Job job{.work = work_of_a_sweep<T>(run.problem.grid),
+                  .bound = on_cpu ? host_bound : Bound::kDramRead,
+                  .devices = std::max(ranks.gpus(), 1),
+                  .operations = static_cast<double>(count),
+                  .clock = on_cpu ? Clock::kHost : Clock::kEvents,
+                  .reuses_on_chip = true,  // Thin slabs stay in L2.
+                  .note = note_on(*solver, ranks),
+                  .run = [&](cudaStream_t stream) { solver->advance(count, stream); },
+                  .check = check};
+    measure(state, job);
+    const double without_halos = relative_time(job, [&](cudaStream_t) { solver->advance_without_halos(count); });
+    state.counters["exposed_communication_pct"] = 100 * std::max(1 - without_halos, 0.0);
+  }
+};
+
+Choice<Scaled> scaled(const Rows& rows, const Case& base, Scaling scaling, int ranks) {
+  Scaled job{{base.size.values[0], base.start.values[0]}, &rows.team(), ranks};
+  if (scaling == Scaling::kStrong) return {"scaling", {{"strong", job}}};
+  const std::int64_t planes = std::int64_t{ranks} * job.problem.grid.interior_planes().count() + 2;
   if (planes > std::numeric_limits<int>::max() / 2) throw UsageError("weak scaling would make over 2^30 planes");
-  scaled.problem.grid.ni = static_cast<int>(planes);
-  return scaled;
+  job.problem.grid.ni = static_cast<int>(planes);
+  return {"scaling", {{"weak", job}}};
 }
 
-const Choice<bool>& overlap_axis() {
-  static const Choice<bool> axis("overlap", {{"off", false}, {"on", true}});
-  return axis;
-}
+Choice<bool> overlap_axis() { return {"overlap", {{"off", false}, {"on", true}}}; }
 
 int gpu_rank_count(const Rows& rows) {
-  if (started_by_launcher()) return team().size();
+  if (started_by_launcher()) return rows.team().size();
   return rows.flag("device") ? 1 : std::max(visible_devices(), 1);
 }
 
@@ -120,23 +137,14 @@ bool is_scaling_run(const Rows& rows) { return started_by_launcher() || gpu_rank
 template <typename T>
 void add_distributed(Rows& rows, const Case& base, Scaling scaling) {
   const int count = gpu_rank_count(rows);
-  const Case run = scaled(base, scaling, count);
-  const Choice<bool> kernels("kernel", {{"fused", false}, {"tiled", true}});
-  const auto fixture = [problem = run.problem, count](Row& row, bool tiled, bool overlap) {
-    Scheme<T> scheme = tiled ? tiled_scheme<T>(best_kernel_for_all<T>(problem.grid)) : Scheme<T>{fused<T>};
-    scheme.overlap = overlap;
-    sweeps<T>(row, {problem, scheme, cublas<T>}, *gpu_ranks(count));
-  };
-  rows.add<T>("Distributed" + run.axes, fixture, kernels, overlap_axis());
+  rows.add("Distributed", &DistributedHimeno<T>::on_gpus, base.size, base.start, scaled(rows, base, scaling, count),
+           detail::AllRanks{count}, Choice<bool>("kernel", {{"fused", false}, {"tiled", true}}), overlap_axis());
 }
 
 template <typename T>
 void add_cpu_distributed(Rows& rows, const Case& base, Scaling scaling) {
-  const Case run = scaled(base, scaling, team().size());
-  const auto fixture = [problem = run.problem](Row& row, bool overlap) {
-    sweeps<T>(row, {problem, {cpu_parallel<T>, 1, overlap}, cpu_serial<T>}, *cpu_ranks());
-  };
-  rows.add_cpu<T>("CpuDistributed" + run.axes, fixture, overlap_axis());
+  rows.add_cpu("CpuDistributed", &DistributedHimeno<T>::on_cpus, base.size, base.start,
+               scaled(rows, base, scaling, rows.team().size()), detail::AllRanks{rows.team().size()}, overlap_axis());
 }
 
 template void add_distributed<float>(Rows&, const Case&, Scaling);

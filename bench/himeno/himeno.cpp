@@ -15,86 +15,79 @@ struct Variant {
 };
 
 template <typename T>
-Verdict agrees_on_random_coefficients(const Variant<T>& variant, const Grid& grid) {
-  constexpr std::int64_t kQuickOnCpu = 1 << 20;
-  const Problem problem{grid, Start::kRandom};
-  const bool use_plain_loops = variant.clock != Clock::kHost && grid.points() <= kQuickOnCpu;
-  const Outcome<T> expected =
-      outcome_of(use_plain_loops ? cpu_serial<T>(problem) : variant.reference_solver(problem), kCheckSweeps);
-  return agrees(outcome_of(variant.make(problem), kCheckSweeps), expected);
-}
+struct Himeno : GpuFixture {
+  void sweeps(benchmark::State& state, Grid grid, Start start, const Variant<T>& variant) {
+    const Problem problem{grid, start};
+    const bool on_cpu = variant.clock == Clock::kHost;
+    const int count = on_cpu ? kCpuSweeps : kGpuSweeps;
+    const Work work = work_of_a_sweep<T>(grid);
+    SolverPtr<T> solver = variant.make(problem);
+    const bool fits_l2 = !on_cpu && work.bytes < 8.0 * device_attribute(cudaDevAttrL2CacheSize);
 
-template <typename T>
-void sweeps(Row& row, const Variant<T>& variant, const Problem& problem) {
-  const bool on_cpu = variant.clock == Clock::kHost;
-  const int count = on_cpu ? kCpuSweeps : kGpuSweeps;
-  const Work work = work_of_a_sweep<T>(problem.grid);
-  SolverPtr<T> solver = variant.make(problem);
-  const bool fits_l2 = !on_cpu && work.bytes < 8.0 * device_attribute(cudaDevAttrL2CacheSize);
+    const auto check = [&] {
+      Verdict verdict = check_gosa<T>(state, problem, solver->gosa());
+      solver.reset();  // So that the check needs no more memory than the row.
+      verdict = verdict & agrees_on_random_coefficients(variant, grid);
+      solver = variant.make(problem);
+      return verdict;
+    };
 
-  const auto check = [&] {
-    Verdict verdict = check_gosa<T>(row, problem, solver->gosa());
-    solver.reset();  // So that the check needs no more memory than the row.
-    verdict = verdict & agrees_on_random_coefficients(variant, problem.grid);
-    solver = variant.make(problem);
-    return verdict;
-  };
-
-  row.measure({.work = work,
-               .bound = on_cpu ? Bound::kHostRead : Bound::kDramRead,
-               .operations = static_cast<double>(count),
-               .clock = variant.clock,
-               .reuses_on_chip = solver->sweeps_per_pass() > 1 || fits_l2,
-               .note = solver->note(),
-               .run = [&](cudaStream_t stream) { solver->advance(count, stream); },
-               .check = check});
-}
-
-/// Adds the variants for one problem, in the order of the ladder.
-template <typename T>
-class Ladder {
- public:
-  Ladder(Rows& rows, Case problem) : rows_(rows), case_(std::move(problem)) {}
-
-  void add_lower_rungs(bool every_block) {
-    const Maker<T> plain_3d = [](const Problem& problem) { return grid3d<T>(problem, {}); };
-    add("CpuSerial", {cpu_serial<T>, cpu_parallel<T>, Clock::kHost});
-    add("CpuParallel", {cpu_parallel<T>, cpu_serial<T>, Clock::kHost});
-    add("OpenAcc", {open_acc<T>, cublas<T>});
-    add("Cublas", {cublas<T>, plain_3d});
-    std::vector<BlockShape> blocks{{8, 8, 4}, {64, 4, 1}, {128, 2, 2}};
-    if (every_block) blocks.insert(blocks.end(), {{16, 16, 1}, {32, 4, 2}, {32, 8, 4}, {256, 1, 1}});
-    for (const BlockShape block : blocks) {
-      add("Grid3d", {[block](const Problem& problem) { return grid3d<T>(problem, block); }, cublas<T>},
-          concat("/block:", block.k, "x", block.j, "x", block.i));
-    }
-    add("SharedTile", {shared_tile<T>, cublas<T>});
-    add("Packed", {packed<T>, cublas<T>});
-    add("Texture", {texture<T>, cublas<T>});
-    if (rows_.managed_memory()) add("Managed", {managed<T>, plain_3d});
+    measure(state, {.work = work,
+                    .bound = on_cpu ? Bound::kHostRead : Bound::kDramRead,
+                    .operations = static_cast<double>(count),
+                    .clock = variant.clock,
+                    .reuses_on_chip = solver->sweeps_per_pass() > 1 || fits_l2,
+                    .note = solver->note(),
+                    .run = [&](cudaStream_t stream) { solver->advance(count, stream); },
+                    .check = check});
   }
 
-  void add_top_rungs(bool with_portable) {
-    add("Fused", {fused<T>, cublas<T>, Clock::kGatedEvents});
-    add("TimeTiled", {time_tiled<T>, cublas<T>, Clock::kGatedEvents});
-    if (!with_portable) return;
-    const Maker<T> portable = [](const Problem& problem) { return time_tiled_by<T>(TiledKernel::kPortable, problem); };
-    add("TimeTiled", {portable, cublas<T>, Clock::kGatedEvents}, "/kernel:portable");
+  static Verdict agrees_on_random_coefficients(const Variant<T>& variant, const Grid& grid) {
+    constexpr std::int64_t kQuickOnCpu = 1 << 20;
+    const Problem problem{grid, Start::kRandom};
+    const bool use_plain_loops = variant.clock != Clock::kHost && grid.points() <= kQuickOnCpu;
+    const Outcome<T> expected =
+        outcome_of(use_plain_loops ? cpu_serial<T>(problem) : variant.reference_solver(problem), kCheckSweeps);
+    return agrees(outcome_of(variant.make(problem), kCheckSweeps), expected);
   }
-
- private:
-  void add(const std::string& name, const Variant<T>& variant, const std::string& tuning = "") {
-    const auto fixture = [variant, problem = case_.problem](Row& row) { sweeps(row, variant, problem); };
-    if (variant.clock == Clock::kHost) {
-      rows_.add_cpu<T>(name + case_.axes + tuning, fixture);
-    } else {
-      rows_.add<T>(name + case_.axes + tuning, fixture);
-    }
-  }
-
-  Rows& rows_;
-  Case case_;
 };
+
+template <typename T, typename... Tuning>
+void add(Rows& rows, const Case& base, const char* name, const Variant<T>& variant, const Tuning&... tuning) {
+  if (variant.clock == Clock::kHost)
+    return rows.add_cpu(name, &Himeno<T>::sweeps, base.size, base.start, unnamed(variant));
+  rows.add(name, &Himeno<T>::sweeps, base.size, base.start, unnamed(variant), tuning...);
+}
+
+template <typename T>
+void add_lower_rungs(Rows& rows, const Case& base, bool every_block) {
+  const auto in_blocks = [](BlockShape block) {
+    return [block](const Problem& problem) { return grid3d<T>(problem, block); };
+  };
+  add<T>(rows, base, "CpuSerial", {cpu_serial<T>, cpu_parallel<T>, Clock::kHost});
+  add<T>(rows, base, "CpuParallel", {cpu_parallel<T>, cpu_serial<T>, Clock::kHost});
+  add<T>(rows, base, "OpenAcc", {open_acc<T>, cublas<T>});
+  add<T>(rows, base, "Cublas", {cublas<T>, in_blocks({})});
+  std::vector<BlockShape> blocks{{8, 8, 4}, {64, 4, 1}, {128, 2, 2}};
+  if (every_block) blocks.insert(blocks.end(), {{16, 16, 1}, {32, 4, 2}, {32, 8, 4}, {256, 1, 1}});
+  for (const BlockShape block : blocks) {
+    const FixedAxis shape{"block", concat(block.k, "x", block.j, "x", block.i)};
+    add<T>(rows, base, "Grid3d", {in_blocks(block), cublas<T>}, shape);
+  }
+  add<T>(rows, base, "SharedTile", {shared_tile<T>, cublas<T>});
+  add<T>(rows, base, "Packed", {packed<T>, cublas<T>});
+  add<T>(rows, base, "Texture", {texture<T>, cublas<T>});
+  if (rows.managed_memory()) add<T>(rows, base, "Managed", {managed<T>, in_blocks({})});
+}
+
+template <typename T>
+void add_top_rungs(Rows& rows, const Case& base, bool with_portable) {
+  add<T>(rows, base, "Fused", {fused<T>, cublas<T>, Clock::kGatedEvents});
+  add<T>(rows, base, "TimeTiled", {time_tiled<T>, cublas<T>, Clock::kGatedEvents});
+  if (!with_portable) return;
+  const Maker<T> portable = [](const Problem& problem) { return time_tiled_by<T>(TiledKernel::kPortable, problem); };
+  add<T>(rows, base, "TimeTiled", {portable, cublas<T>, Clock::kGatedEvents}, FixedAxis{"kernel", "portable"});
+}
 
 Named<Grid> parse_grid(const std::string& text) {
   constexpr std::size_t kLongestText = 32;
@@ -111,9 +104,9 @@ Named<Grid> parse_grid(const std::string& text) {
   return {concat(grid.ni, "x", grid.nj, "x", grid.nk), grid};
 }
 
-Start parse_start(const std::string& text) {
-  if (text == "standard") return Start::kStandard;
-  if (text == "random") return Start::kRandom;
+Choice<Start> parse_start(const std::string& text) {
+  if (text == "standard") return unnamed(Start::kStandard);
+  if (text == "random") return {"start", {{text, Start::kRandom}}};
   throw UsageError(concat("--himeno_start takes standard or random, not '", text, "'"));
 }
 
@@ -122,7 +115,7 @@ void add_rows(Rows& rows) {
   constexpr bool kFloat = std::is_same_v<T, float>;
   const bool all = rows.flag("himeno_all").has_value();
   const auto own_grid = rows.flag("himeno_grid");
-  const Start start = parse_start(rows.flag("himeno_start").value_or("standard"));
+  const Choice<Start> start = parse_start(rows.flag("himeno_start").value_or("standard"));
 
   std::vector<Named<Grid>> sizes;
   sizes.reserve(kStandardSizes.size());
@@ -134,10 +127,10 @@ void add_rows(Rows& rows) {
     const auto in_float_at = [&](std::initializer_list<std::string_view> labels) {
       return all || (kFloat && (own_grid || std::count(labels.begin(), labels.end(), size.label) > 0));
     };
-    const Case base{{size.value, start}, concat("/size:", size.label, start == Start::kRandom ? "/start:random" : "")};
-    Ladder<T> ladder(rows, base);
-    if (in_float_at({"S", "M", "L"})) ladder.add_lower_rungs(all);
-    if (in_float_at({"S", "M", "XL"}) || own_grid || size.label == "L") ladder.add_top_rungs(all || size.label == "L");
+    const Case base{{"size", {size}}, start};
+    if (in_float_at({"S", "M", "L"})) add_lower_rungs<T>(rows, base, all);
+    if (in_float_at({"S", "M", "XL"}) || own_grid || size.label == "L")
+      add_top_rungs<T>(rows, base, all || size.label == "L");
     if (in_float_at({"M"})) {
       for (const Scaling scaling : {Scaling::kStrong, Scaling::kWeak}) add_cpu_distributed<T>(rows, base, scaling);
     }
@@ -171,10 +164,7 @@ const Family kHimeno(
      .flags = {{"himeno_all", "", "Every Himeno variant, at every size, in both precisions."},
                {"himeno_grid", "IxJxK", "Run Himeno on this grid, boundary included, in place of XS to XL."},
                {"himeno_start", "KIND", "Time Himeno on 'random' coefficients in place of the 'standard' ones."}}},
-    [](Rows& rows) {
-      add_rows<float>(rows);
-      add_rows<double>(rows);
-    });
+    add_rows<float>, add_rows<double>);
 
 }  // namespace
 }  // namespace warpmark::himeno

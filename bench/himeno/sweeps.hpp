@@ -19,16 +19,16 @@ Work work_of_a_sweep(const Grid& grid) {
 
 /// For the standard start, reports `gosa` and compares it with what is known.
 template <typename T>
-Verdict check_gosa(Row& row, const Problem& problem, const std::vector<double>& gosa) {
+Verdict check_gosa(benchmark::State& state, const Problem& problem, const std::vector<double>& gosa) {
   if (problem.start != Start::kStandard) return Verdict::right();
-  row.counter("gosa", gosa[2]);
+  state.counters["gosa"] = gosa[2];
   return matches_known_gosa<T>(problem.grid, gosa).value_or(Verdict::right());
 }
 
-/// A problem, and the axes that name it.
+/// The axes that make a problem. Each has one value.
 struct Case {
-  Problem problem;
-  std::string axes;
+  Choice<Grid> size;
+  Choice<Start> start;
 };
 
 enum class Scaling {

@@ -3,7 +3,6 @@
 #include <cstdlib>
 #include <new>
 #include <stdexcept>
-#include <utility>
 
 #include <warpmark/error.hpp>
 #include <warpmark/text.hpp>
@@ -15,11 +14,6 @@ template <typename Error>
 struct Shared final : Error, KnownToAll {
   explicit Shared(const std::string& message) : Error(message) {}
 };
-
-std::unique_ptr<Team>& joined_team() {
-  static std::unique_ptr<Team> joined;
-  return joined;
-}
 
 }  // namespace
 
@@ -57,13 +51,5 @@ void Team::together(const std::function<void()>& step) {
     throw Shared<std::runtime_error>(report);
   }
 }
-
-Team& team() {
-  static Team alone;
-  return joined_team() ? *joined_team() : alone;
-}
-
-Membership::Membership(std::unique_ptr<Team> joined) { joined_team() = std::move(joined); }
-Membership::~Membership() { joined_team().reset(); }
 
 }  // namespace warpmark

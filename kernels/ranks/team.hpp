@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <functional>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -45,18 +44,6 @@ class Team {
   /// Runs `step`, which must not wait for another member. If it throws anywhere it throws everywhere, and what it
   /// throws is `KnownToAll`: a `CannotRun` if all that was thrown was one.
   void together(const std::function<void()>& step);
-};
-
-/// This process's team.
-Team& team();
-
-/// While it lives, `team()` is the given one.
-class Membership {
- public:
-  explicit Membership(std::unique_ptr<Team> joined);
-  Membership(const Membership&) = delete;
-  Membership& operator=(const Membership&) = delete;
-  ~Membership();
 };
 
 }  // namespace warpmark

@@ -5,6 +5,7 @@
 
 #include <warpmark/family.hpp>
 
+#include "kernels/ranks/team.hpp"
 #include "tests/helpers/process.hpp"
 
 namespace warpmark {
@@ -12,7 +13,8 @@ namespace {
 
 std::set<std::string> row_names(const Family& family) {
   std::set<std::string> names;
-  for (const auto& row : family.rows({{"managed_memory", ""}})) names.insert(row.name);
+  Team alone;
+  for (const auto& row : family.rows({{"managed_memory", ""}}, alone)) names.insert(row.name);
   return names;
 }
 

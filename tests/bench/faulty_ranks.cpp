@@ -11,16 +11,16 @@ namespace {
 
 enum class Fault { kNone, kWrong, kCannotRun, kThrows };
 
-void on_every_rank(Row& row, int faulty_rank, Fault fault) {
-  const auto here = [&](Fault kind) { return fault == kind && team().rank() == faulty_rank; };
-  team().together([&] {
+void on_every_rank(Row& row, Team* team, int faulty_rank, Fault fault) {
+  const auto here = [&](Fault kind) { return fault == kind && team->rank() == faulty_rank; };
+  team->together([&] {
     if (here(Fault::kCannotRun)) throw CannotRun("needs two moons");
   });
   int runs = 0;
   const auto run = [&](cudaStream_t) {
     if (++runs == 3 && here(Fault::kThrows)) throw std::runtime_error("the link went down");
-    team().barrier();
-    if (team().rank() == faulty_rank) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    team->barrier();
+    if (team->rank() == faulty_rank) std::this_thread::sleep_for(std::chrono::milliseconds(10));
   };
   const Job job{.run = run, .check = [&] { return close_to("the answer", here(Fault::kWrong) ? 41 : 42, 42); }};
   row.measure(job);
@@ -29,12 +29,12 @@ void on_every_rank(Row& row, int faulty_rank, Fault fault) {
   int out_of_turn = 0;
   row.counter("idle_share",
               row.relative_time(job, [&](cudaStream_t) { out_of_turn += ++others == runs - measured ? 0 : 1; }));
-  row.counter("out_of_turn", team().max(out_of_turn));
-  row.counter("runs_apart", team().max(runs) + team().max(-runs));
+  row.counter("out_of_turn", team->max(out_of_turn));
+  row.counter("runs_apart", team->max(runs) + team->max(-runs));
 }
 
 const Family kTeam({.name = "Team"}, [](Rows& rows) {
-  rows.add_cpu(concat("Naps/ranks:", team().size()), on_every_rank, Axis("on", {0, 1}),
+  rows.add_cpu("Naps", on_every_rank, unnamed(&rows.team()), detail::AllRanks{rows.team().size()}, Axis("on", {0, 1}),
                Choice<Fault>("fault", {{"wrong", Fault::kWrong},
                                        {"cannot_run", Fault::kCannotRun},
                                        {"throws", Fault::kThrows},

@@ -5,6 +5,7 @@
 #include "bench/harness/device/gpu.hpp"
 #include "bench/harness/device/hardware_counters.hpp"
 #include "bench/harness/device/monitor.hpp"
+#include "bench/harness/library.hpp"
 #include "bench/harness/measure/measurement.hpp"
 
 namespace warpmark {
@@ -46,12 +47,7 @@ TEST(Names, AxesMultiplyAndReachTheFixture) {
   ASSERT_EQ(rows.specs().size(), 6);
   EXPECT_EQ(rows.specs()[0].name, "Family<float>/Variant/a:1/b:100B");
   EXPECT_EQ(rows.specs()[5].name, "Family<float>/Variant/a:2/b:1536MiB");
-  struct : Row {
-    double measure(const Job& /*job*/) override { return 0; }
-    double relative_time(const Job& /*job*/, const std::function<void(cudaStream_t)>& /*other*/) override { return 0; }
-    void counter(const std::string& /*name*/, double /*value*/) override {}
-  } row;
-  rows.specs()[4].fixture(row);
+  library::with_state(rows.specs()[4].body);
   EXPECT_THAT(seen, testing::ElementsAre(4098));
 }
 

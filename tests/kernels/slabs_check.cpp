@@ -27,8 +27,8 @@ int count_faults(Ranks& ranks, Scheme<T> scheme) {
         const Verdict verdict = agrees(outcome_of(std::move(solver), sweeps), expected);
         if (verdict) continue;
         ++faults;
-        std::cerr << concat("rank ", team().rank(), ", ", grid.ni, " planes, ", sweeps, " sweeps, depth ", scheme.depth,
-                            ", overlap ", overlap, ": ", verdict.problem(), "\n");
+        std::cerr << concat("rank ", ranks.team().rank(), ", ", grid.ni, " planes, ", sweeps, " sweeps, depth ",
+                            scheme.depth, ", overlap ", overlap, ": ", verdict.problem(), "\n");
       }
     }
   }
@@ -50,12 +50,13 @@ int count_faults(Ranks& ranks) {
 
 int main(int argc, char** argv) {
   using namespace warpmark;
-  const Membership membership(launched_team());
+  const std::unique_ptr<Team> team = launched_team();
   const std::vector<std::string> words(argv, argv + argc);
-  if (words.at(1) == "gpu") cuda_check(cudaSetDevice(team().local_rank() % visible_devices()));
-  const auto ranks = words[1] == "cpu" ? himeno::cpu_ranks() : himeno::gpu_ranks(argc > 2 ? std::stoi(words[2]) : 1);
+  if (words.at(1) == "gpu") cuda_check(cudaSetDevice(team->local_rank() % visible_devices()));
+  const auto ranks =
+      words[1] == "cpu" ? himeno::cpu_ranks(*team) : himeno::gpu_ranks(*team, argc > 2 ? std::stoi(words[2]) : 1);
   const int in_float = himeno::count_faults<float>(*ranks);
-  const double faults = team().max(in_float + himeno::count_faults<double>(*ranks));
-  if (team().rank() == 0) std::cout << ranks->count() << " ranks, halos through " << ranks->route() << "\n";
+  const double faults = team->max(in_float + himeno::count_faults<double>(*ranks));
+  if (team->rank() == 0) std::cout << ranks->count() << " ranks, halos through " << ranks->route() << "\n";
   return faults == 0 ? 0 : 1;
 }

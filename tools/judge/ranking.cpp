@@ -16,7 +16,7 @@ constexpr double kTie = 0.01;           // A smaller lead comes and goes between
 Sample time_of(const Benchmark& benchmark, const Series& series) {
   Sample time = summarize(series, benchmark.repetitions, false);
   const auto spread_pct = benchmark.centre("noise_pct");
-  const double samples = benchmark.centre("iterations").value_or(0);
+  const double samples = benchmark.centre("samples").value_or(benchmark.centre("iterations").value_or(0));
   if (time.evidence == Evidence::kOneSample && spread_pct && samples >= 2) {
     // One of Warpmark's repetitions is many samples itself. Their quartiles are 1.35 deviations apart.
     time.log_variance = std::pow(std::clamp(*spread_pct, 0.1, 1e3) / 135, 2);

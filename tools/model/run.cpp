@@ -45,7 +45,8 @@ const Family* Run::family(const std::string& name) const {
 bool is_time(const std::string& metric) { return metric == "real_time" || metric == "cpu_time"; }
 
 bool can_explain(const std::string& counter) {
-  static const std::set<std::string> effects{"iterations", "noise_pct", "pct_of_bound", "temperature_c", "power_watts"};
+  static const std::set<std::string> effects{"iterations",   "samples",       "noise_pct",
+                                             "pct_of_bound", "temperature_c", "power_watts"};
   return !is_time(counter) && !counter.ends_with("_per_second") && !effects.contains(counter);
 }
 

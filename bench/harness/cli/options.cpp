@@ -1,7 +1,6 @@
 #include "bench/harness/cli/options.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdlib>
 #include <iomanip>
 
@@ -67,27 +66,31 @@ Format format_of(const FlagValues& given, const std::string& flag, Format otherw
   throw UsageError(concat("--", flag, " takes console, json or csv, not '", *value, "'"));
 }
 
-/// The harness chooses how many samples a row gets. So by default the library is content with any time at all.
-std::string min_time(const FlagValues& given, Options& options) {
-  const std::string value = library_value(given, "benchmark_min_time").value_or("1e-12");
-  const std::string number = value.ends_with('s') || value.ends_with('x') ? value.substr(0, value.size() - 1) : value;
-  if (value.ends_with('x')) {
-    if (!library::kIsSince18<>)
-      throw UsageError("a count in --benchmark_min_time needs Google Benchmark 1.8; give seconds");
-    constexpr int kMostIterations = 10'000'000;
-    options.exact_iterations = true;
-    return concat(whole_number("benchmark_min_time", number, 1, kMostIterations), "x");
-  }
+double seconds_of(const std::string& flag, const std::string& text) {
   constexpr double kLongest = 3600;
-  const auto seconds = to_number<double>(number);
-  if (!seconds || !std::isfinite(*seconds) || *seconds < 0 || *seconds > kLongest) {
-    throw UsageError(concat("--benchmark_min_time takes seconds from 0 to ", kLongest, ", not '", value, "'"));
+  const auto seconds = to_number<double>(text.substr(0, text.size() - (text.ends_with('s') ? 1 : 0)));
+  if (seconds && *seconds >= 0 && *seconds <= kLongest) return *seconds;
+  throw UsageError(concat("--", flag, " takes seconds from 0 to ", kLongest, ", not '", text, "'"));
+}
+
+/// Takes either spelling, and returns the one that this version of the library wants.
+std::string min_time(const std::string& value, Options& options) {
+  if (!value.ends_with('x')) {
+    options.counting = Counting::kAtLeast;
+    return concat(seconds_of("benchmark_min_time", value), library::min_time_has_unit() ? "s" : "");
   }
-  return library::min_time_value(number);
+  if (!library::min_time_has_unit())
+    throw UsageError("a count in --benchmark_min_time needs Google Benchmark 1.8; give seconds");
+  constexpr int kMostIterations = 10'000'000;
+  options.counting = Counting::kLibrary;
+  return concat(whole_number("benchmark_min_time", value.substr(0, value.size() - 1), 1, kMostIterations), "x");
 }
 
 void read_library_flags(const FlagValues& given, Options& options) {
-  options.list_only = is_truthy(library_value(given, "benchmark_list_tests").value_or("false"));
+  const auto is_on = [&](const char* flag) { return is_truthy(library_value(given, flag).value_or("false")); };
+  options.list_only = is_on("benchmark_list_tests");
+  options.interleaved = is_on("benchmark_enable_random_interleaving");
+  options.counters_tabular = is_on("benchmark_counters_tabular");
   options.display_format = format_of(given, "benchmark_format", Format::kConsole);
   options.out_format = format_of(given, "benchmark_out_format", Format::kJson);
   options.out_path = library_value(given, "benchmark_out").value_or("");
@@ -96,14 +99,17 @@ void read_library_flags(const FlagValues& given, Options& options) {
   constexpr int kMostRepetitions = 100'000;
   options.repetitions = whole_number("benchmark_repetitions",
                                      library_value(given, "benchmark_repetitions").value_or("1"), 1, kMostRepetitions);
-  const std::string unit = library_value(given, "benchmark_time_unit").value_or("us");
-  if (unit != "ns" && unit != "us" && unit != "ms" && unit != "s") {
-    throw UsageError(concat("--benchmark_time_unit takes ns, us, ms or s, not '", unit, "'"));
+  const auto unit = library_value(given, "benchmark_time_unit");
+  options.has_time_unit = unit.has_value();
+  if (unit && unit != "ns" && unit != "us" && unit != "ms" && unit != "s") {
+    throw UsageError(concat("--benchmark_time_unit takes ns, us, ms or s, not '", *unit, "'"));
   }
+  if (const auto warmup = library_value(given, "benchmark_min_warmup_time"))
+    options.warmup_seconds = seconds_of("benchmark_min_warmup_time", *warmup);
 
   // Later flags override earlier ones. The library would empty the output file before anything is measured.
-  options.library_arguments.push_back("--benchmark_time_unit=" + unit);
-  options.library_arguments.push_back("--benchmark_min_time=" + min_time(given, options));
+  if (const auto value = library_value(given, "benchmark_min_time"))
+    options.library_arguments.push_back("--benchmark_min_time=" + min_time(*value, options));
   if (!options.out_path.empty()) options.library_arguments.emplace_back("--benchmark_out=/dev/null");
 }
 

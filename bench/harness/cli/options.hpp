@@ -15,6 +15,13 @@ using detail::RowSpec;
 
 enum class Format { kConsole, kJson, kCsv };
 
+/// Who decides how many samples a row gets.
+enum class Counting {
+  kHarness,  ///< Nobody has asked for anything.
+  kAtLeast,  ///< The harness, or the library where `--benchmark_min_time` needs more.
+  kLibrary,  ///< The library alone: it was given a count, or the harness cannot tell one row from the next.
+};
+
 struct Options {
   Build build;
   bool help = false;
@@ -25,9 +32,13 @@ struct Options {
   bool hardware_counters = false;
   bool device_info = false;
   bool profile = false;
-  /// `--benchmark_min_time` gave a count, as in `10x`.
-  bool exact_iterations = false;
+
+  Counting counting = Counting::kHarness;
+  double warmup_seconds = 0;
   int repetitions = 1;
+  bool interleaved = false;
+  bool has_time_unit = false;
+  bool counters_tabular = false;
 
   Format display_format = Format::kConsole;
   Format out_format = Format::kJson;

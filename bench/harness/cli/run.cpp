@@ -1,21 +1,21 @@
+#include "bench/harness/cli/run.hpp"
+
 #include <unistd.h>
 
 #include <cstdlib>
 #include <iostream>
-#include <regex>
 #include <set>
 
 #include <warpmark/device.hpp>
-#include <warpmark/run.hpp>
 
 #include "bench/harness/cli/device_info.hpp"
+#include "bench/harness/cli/selection.hpp"
 #include "bench/harness/library.hpp"
 #include "bench/harness/measure/session.hpp"
 #include "bench/harness/ranks/lockstep.hpp"
 #include "bench/harness/report/output_file.hpp"
 #include "bench/harness/report/reporter.hpp"
 #include "bench/harness/report/writers.hpp"
-#include "kernels/ranks/team.hpp"
 
 namespace warpmark {
 namespace {
@@ -28,11 +28,11 @@ std::vector<Flag> family_flags() {
   return flags;
 }
 
-std::vector<RowSpec> all_rows(const FlagValues& flags) {
+std::vector<RowSpec> family_rows(const FlagValues& flags, Team& team) {
   std::vector<RowSpec> rows;
   std::set<std::string> names;
   for (const Family* family : Family::all()) {
-    for (RowSpec& row : family->rows(flags)) {
+    for (RowSpec& row : family->rows(flags, team)) {
       if (!names.insert(row.name).second) throw std::logic_error("two rows are named " + row.name);
       rows.push_back(std::move(row));
     }
@@ -40,56 +40,17 @@ std::vector<RowSpec> all_rows(const FlagValues& flags) {
   return rows;
 }
 
-/// `arguments` must outlive the run, since the library keeps the program's name.
-void initialize_library(std::vector<std::string>& arguments) {
-  std::vector<char*> pointers;
-  pointers.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) pointers.push_back(argument.data());
-  int count = static_cast<int>(pointers.size());
-  pointers.push_back(nullptr);
-  // The library answers a bad value with its help text and exit code 0.
-  benchmark::Initialize(&count, pointers.data(), [] {
-    say("one of Google Benchmark's flags has a bad value; see --help");
-    std::exit(kExitUsage);
-  });
-  if (count > 1) throw UsageError(concat("'", pointers[1], "' is not a flag, or has a bad value; see --help"));
-}
-
-/// The rows that `--benchmark_filter` selects, by the library's rules.
-std::vector<const RowSpec*> selected(const std::vector<RowSpec>& rows) {
-  constexpr std::size_t kLongestFilter = 16384;  // std::regex recurses, and a much longer one overflows the stack.
-  const std::string filter = benchmark::GetBenchmarkFilter();
-  if (filter.size() > kLongestFilter)
-    throw UsageError(concat("--benchmark_filter is over ", kLongestFilter, " characters long"));
-  const bool negated = filter.starts_with('-');
-  std::regex pattern;
-  try {
-    pattern.assign(filter.empty() || filter == "all" ? "." : filter.substr(negated ? 1 : 0), std::regex::extended);
-  } catch (const std::regex_error& error) {
-    throw UsageError(concat("--benchmark_filter='", filter, "' is no regular expression: ", error.what()));
-  }
-  std::vector<const RowSpec*> chosen;
-  for (const RowSpec& row : rows) {
-    if (std::regex_search(row.name + kTimeSuffix, pattern) != negated) chosen.push_back(&row);
-  }
-  if (chosen.empty()) {
-    throw UsageError(concat("no row matches '", filter,
-                            "'; --benchmark_list_tests lists them, and --help has the flags that add more"));
-  }
-  return chosen;
-}
-
-GpuSearch find_gpu(const Options& options) {
+GpuSearch find_gpu(const Options& options, const Team& team) {
   // The ranks on a host take its GPUs in turn.
-  GpuSearch search = open_gpu(options.device.value_or(team().local_rank() % std::max(visible_devices(), 1)));
+  GpuSearch search = open_gpu(options.device.value_or(team.local_rank() % std::max(visible_devices(), 1)));
   const bool needed = options.require_gpu || options.device_info || options.device;
   if (!search.gpu && needed) throw UsageError("no usable GPU: " + search.why_not);
   return search;
 }
 
-std::unique_ptr<Writer> writer_for(Format format, std::ostream& out, bool color) {
+std::unique_ptr<Writer> writer_for(Format format, std::ostream& out, ConsoleStyle style) {
   if (format == Format::kJson) return json_writer(out);
-  return format == Format::kCsv ? csv_writer(out) : console_writer(out, color);
+  return format == Format::kCsv ? csv_writer(out) : console_writer(out, style);
 }
 
 bool wants_color(const Options& options) {
@@ -98,44 +59,59 @@ bool wants_color(const Options& options) {
   return isatty(STDOUT_FILENO) != 0 && (no_color == nullptr || *no_color == '\0');
 }
 
-int measure_rows(const Options& options, const std::vector<RowSpec>& rows) {
-  const std::vector<const RowSpec*> chosen = selected(rows);
+/// An exception from a plain benchmark ends the library's run. That row is then reported, and the rest are run.
+void run_library(Session& session, std::string filter, Reporter& display, Reporter* file) {
+  // Interleaved rows are reported only at the end, so there the library must get to it.
+  if (!session.options().interleaved) (file == nullptr ? display : *file).stop_library_when_session_must();
+  for (;;) {
+    try {
+      benchmark::RunSpecifiedBenchmarks(&display, file, filter);
+      return;
+    } catch (const Reporter::Stop&) {
+      return;
+    } catch (const std::exception& error) {
+      const library::Run thrower = session.blame_current_row(error);
+      display.report_escape(thrower);
+      if (file != nullptr) file->report_escape(thrower);
+    }
+    const std::vector<std::string> rest = session.rows_to_come();
+    if (rest.empty() || session.must_stop()) return;
+    filter = filter_for(rest);
+  }
+}
+
+int measure_rows(const Options& options, const std::vector<RowSpec>& rows, const Selection& selection, Team& team) {
   std::optional<OutputFile> file;
   if (!options.out_path.empty()) file.emplace(options.out_path);
 
-  const GpuSearch search = find_gpu(options);
-  const auto on_gpu = std::count_if(chosen.begin(), chosen.end(), [](const RowSpec* row) { return row->needs_gpu; });
+  const GpuSearch search = find_gpu(options, team);
+  const std::set<std::string> selected(selection.names.begin(), selection.names.end());
+  const auto left_out = std::count_if(rows.begin(), rows.end(), [&](const RowSpec& row) {
+    return row.needs_gpu && !search.gpu && selected.contains(row.name + library::kTimeSuffix);
+  });
   // The table ends with the reasons for what was skipped. Other formats hold them where nobody is looking.
-  if (!search.gpu && on_gpu > 0 && options.display_format != Format::kConsole) {
+  if (left_out > 0 && options.display_format != Format::kConsole) {
     say("only the CPU rows run, as there is no usable GPU: " + search.why_not);
   }
-  Session session(options, search, (chosen.size() - (search.gpu ? 0 : on_gpu)) * options.repetitions);
-  for (const RowSpec* row : chosen) {
-    library::register_row(row->name, [&session, row](benchmark::State& state) { session.enter(*row, state); });
-  }
+  Session session(options, search, team, selection.names, selection.names.size() - left_out);
 
   catch_stop_signals();
-  Reporter display(session, writer_for(options.display_format, std::cout, wants_color(options)));
+  Reporter display(session,
+                   writer_for(options.display_format, std::cout, {wants_color(options), options.counters_tabular}));
+  std::optional<Reporter> to_file;
+  if (file) to_file.emplace(session, writer_for(options.out_format, file->text(), {false, options.counters_tabular}));
+  run_library(session, selection.filter, display, to_file ? &*to_file : nullptr);
+  display.finish();
   if (file) {
-    Reporter to_file(session, writer_for(options.out_format, file->text(), false));
-    benchmark::RunSpecifiedBenchmarks(&display, &to_file);
+    to_file->finish();
     file->save();
-  } else {
-    benchmark::RunSpecifiedBenchmarks(&display);
   }
   if (!std::cout.flush()) throw UsageError("cannot write to standard output");
   return session.exit_code();
 }
 
-int run_command(const std::vector<std::string>& arguments, const Build& build) {
-  if (team().rank() != 0) {
-    follow([&] {
-      const Options options = parse_options(arguments, family_flags());
-      return Setting{all_rows(options.flags), find_gpu(options)};
-    });
-    return kExitRight;  // A launcher passes on the code of the rank that failed, and that is rank 0's to give.
-  }
-  const Dismissal dismissal;
+int lead(const std::vector<std::string>& arguments, const Build& build, Team& team) {
+  const ReleaseFollowers at_the_end(team);
   Options options = parse_options(arguments, family_flags());
   options.build = build;
   if (options.version) {
@@ -147,25 +123,34 @@ int run_command(const std::vector<std::string>& arguments, const Build& build) {
     benchmark::PrintDefaultHelp();
     return kExitRight;
   }
-  initialize_library(options.library_arguments);
-  const std::vector<RowSpec> rows = all_rows(options.flags);
-  if (options.list_only) {
-    for (const RowSpec* row : selected(rows)) std::cout << row->name << kTimeSuffix << '\n';
-    return kExitRight;
-  }
-  if (options.device_info) {
-    find_gpu(options);
+  library::initialize(options.library_arguments);
+  const std::vector<RowSpec> rows = family_rows(options.flags, team);
+  if (options.device_info && !options.list_only) {
+    find_gpu(options, team);
     print_device_info(std::cout);
     return kExitRight;
   }
-  return measure_rows(options, rows);
+  const auto unit = options.has_time_unit ? std::nullopt : std::optional(benchmark::kMicrosecond);
+  for (const RowSpec& row : rows) {
+    library::register_row(row.name, unit, [&row](benchmark::State& state) { Session::current().enter(row, state); });
+  }
+  const Selection selection = select_rows(benchmark::GetBenchmarkFilter());
+  if (!options.list_only) return measure_rows(options, rows, selection, team);
+  for (const std::string& name : selection.names) std::cout << name << '\n';
+  return kExitRight;
 }
 
 }  // namespace
 
-int run(int argc, char** argv, const Build& build) {
+int run(int argc, char** argv, const Build& build, Team& team) {
+  const std::vector<std::string> arguments(argv, argv + argc);
   try {
-    return run_command({argv, argv + argc}, build);
+    if (team.rank() == 0) return lead(arguments, build, team);
+    follow(team, [&] {
+      const Options options = parse_options(arguments, family_flags());
+      return Setting{family_rows(options.flags, team), find_gpu(options, team)};
+    });
+    return kExitRight;  // A launcher passes on the code of the rank that failed, and that is rank 0's to give.
   } catch (const UsageError& error) {
     say(error.what());
     return kExitUsage;
@@ -173,6 +158,11 @@ int run(int argc, char** argv, const Build& build) {
     say(error.what());
     return kExitWrong;
   }
+}
+
+int run(int argc, char** argv, const Build& build) {
+  Team alone;
+  return run(argc, argv, build, alone);
 }
 
 }  // namespace warpmark

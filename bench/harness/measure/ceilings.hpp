@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include <warpmark/row.hpp>
+#include <warpmark/job.hpp>
 
 #include "bench/harness/measure/timer.hpp"
 

@@ -1,11 +1,14 @@
 #include "bench/harness/measure/measurement.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <stdexcept>
 
 #include <warpmark/device.hpp>
 #include <warpmark/kernel_log.hpp>
+
+#include "bench/harness/library.hpp"
 
 // The runtime always has these two, but their header comes in a package of its own.
 #if __has_include(<cuda_profiler_api.h>)
@@ -30,6 +33,12 @@ std::string label_of(const Job& job, Clock clock) {
   return job.note.empty() ? "host clock" : job.note + "; host clock";
 }
 
+void spin_for(double seconds) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
+  while (std::chrono::steady_clock::now() < end) {
+  }
+}
+
 }  // namespace
 
 std::string dram_warning(const Job& job, double bytes_per_second, double nominal_bytes_per_second) {
@@ -40,53 +49,59 @@ std::string dram_warning(const Job& job, double bytes_per_second, double nominal
 }
 
 Measurement::Measurement(const RowSpec& spec, RowRecord& record, benchmark::State& state, Instruments& instruments,
-                         const Options& options)
-    : spec_(spec), record_(record), state_(state), instruments_(instruments), options_(options) {}
+                         const Options& options, Team& team)
+    : spec_(spec), record_(record), state_(state), instruments_(instruments), options_(options), team_(team) {}
 
 void Measurement::take() {
-  if (has_ranks(spec_)) leader_.emplace(spec_, own_timer());
+  if (spec_.on_all_ranks) leader_.emplace(team_, spec_, own_timer());
   try {
-    spec_.fixture(*this);
-    if (loop_ != Loop::kLeft) throw std::logic_error("the fixture measured nothing");
+    spec_.body(state_);
+    if (library::has_ended(state_)) return;
+    if (loop_ != Loop::kLeft) throw std::logic_error("the fixture measured nothing: it must call measure(state, job)");
   } catch (const std::exception& error) {
-    abort_unless_known_to_all(spec_, error);
+    abort_unless_known_to_all(team_, spec_, error);
     throw;
   }
   add_share_of_bound();  // Only now, when the fixture has freed the memory that measuring a ceiling needs.
-  for (const auto& [name, value] : record_.counters) state_.counters[name] = value;
+  state_.counters.insert(record_.counters.begin(), record_.counters.end());  // Those that only the first entry sets.
+  for (const auto& [name, counter] : state_.counters) {
+    if (!std::isfinite(counter.value)) throw std::runtime_error(concat("the counter ", name, " is ", counter.value));
+  }
+  record_.counters = state_.counters;
   record_.measured = true;
 }
 
-void Measurement::abandon(const std::string& message) {
-  if (loop_ != Loop::kLeft) {
-    while (state_.KeepRunningBatch(iterations())) {
-    }
+void Measurement::abandon() {
+  if (library::has_ended(state_)) return;
+  record_.iterations = std::max(record_.iterations, state_.max_iterations);
+  if (loop_ == Loop::kEntered || state_.iterations() == 0) in_librarys_loop([] {});
+  if (record_.status == Status::kFailed) {
+    state_.SkipWithError(record_.message.c_str());
+  } else {
+    library::skip(state_, record_.message);
   }
-  state_.SkipWithError(message.c_str());
 }
 
 double Measurement::measure(const Job& job) {
-  if (loop_ != Loop::kNotEntered) throw std::logic_error("a fixture may measure only once");
+  if (library::has_ended(state_)) return 0;
+  if (state_.iterations() > 0) throw std::logic_error("a fixture may measure only once, and in no loop of its own");
   if (!job.run || !job.check) throw std::logic_error("a job needs both a run and a check");
   if (!(job.operations > 0)) throw std::logic_error("a job needs at least one operation");
   record_.bound = job.bound;
   record_.devices = job.devices;
-  record_.clock = timer().closest(record_.blocking_timed_out || (options_.profile && job.clock == Clock::kGatedEvents)
-                                      ? Clock::kEvents
-                                      : job.clock);
+  const bool unblocked = record_.blocking_timed_out || (options_.profile && job.clock == Clock::kGatedEvents);
+  record_.clock = timer().closest(unblocked ? Clock::kEvents : job.clock);
 
   const bool first_entry = !record_.checked;
   if (first_entry) check(job);
   warm_up(job);
-  const Summary summary = summarize(take_samples(job));
-  if (!(summary.seconds > 0)) throw std::runtime_error("the work was too short for the clock to see");
-  state_.SetIterationTime(summary.seconds / job.operations * static_cast<double>(iterations()));
-  state_.SetLabel(label_of(job, record_.clock));
+  const Summary summary = time_iterations(job);
+  if (const std::string label = label_of(job, record_.clock); !label.empty()) state_.SetLabel(label);
   add_rates(job, summary);
 
   // The counters' passes would run the job on this rank alone.
   if (first_entry && options_.hardware_counters && record_.clock != Clock::kHost && !leader_) {
-    for (const auto& [name, value] : instruments_.count(job)) counter(name, value);
+    for (const auto& [name, value] : instruments_.count(job)) state_.counters[name] = value;
   }
   return finish(summary.seconds / job.operations);
 }
@@ -104,13 +119,8 @@ double Measurement::relative_time(const Job& job, const std::function<void(cudaS
 }
 
 double Measurement::finish(double result) {
-  if (leader_) Leader::release(result);
+  if (leader_) leader_->release(result);
   return result;
-}
-
-void Measurement::counter(const std::string& name, double value) {
-  if (!std::isfinite(value)) throw std::runtime_error(concat("the counter ", name, " is ", value));
-  record_.counters[name] = value;
 }
 
 void Measurement::check(const Job& job) {
@@ -119,13 +129,13 @@ void Measurement::check(const Job& job) {
     const detail::KernelLog log;
     timer().time_plainly(job);
     if (const auto kernel = log.main_kernel()) {
-      counter("registers", kernel->registers);
-      counter("occupancy_pct", kernel->occupancy_pct);
-      counter("stack_bytes", static_cast<double>(kernel->local_bytes));
+      state_.counters["registers"] = kernel->registers;
+      state_.counters["occupancy_pct"] = kernel->occupancy_pct;
+      state_.counters["stack_bytes"] = static_cast<double>(kernel->local_bytes);
     }
   }
   if (leader_) {
-    Leader::check(job);
+    leader_->check(job);
   } else {
     require_right(job.check());
   }
@@ -138,6 +148,9 @@ void Measurement::warm_up(const Job& job) {
   // A sample on the card costs its flush and blocking kernel too, so one is tried out.
   if (record_.clock != Clock::kHost) wall_seconds = host_seconds([&] { sample(job); });
   record_.samples = options_.profile ? 1 : samples_for(wall_seconds);
+  // Where the library counts, it does the warming up that its flag asks for.
+  double warm_seconds = record_.counting == Counting::kHarness ? 0 : options_.warmup_seconds;
+  while (warm_seconds < options_.warmup_seconds) warm_seconds += host_seconds([&] { timer().run_plainly(job); });
 }
 
 double Measurement::sample(const Job& job) {
@@ -161,26 +174,47 @@ double Measurement::sample_for_profiler(const Job& job) {
   return seconds;
 }
 
-benchmark::IterationCount Measurement::iterations() const {
-  if (options_.exact_iterations) return state_.max_iterations;
-  return std::max<benchmark::IterationCount>(record_.samples, state_.max_iterations);
+Summary Measurement::take_samples(const Job& job, benchmark::IterationCount count) {
+  constexpr benchmark::IterationCount kMostKept = 1'000'000;  // More would add nothing but memory.
+  const benchmark::IterationCount keep_every = ceil_div(count, kMostKept);
+  std::vector<double> kept;
+  kept.reserve(ceil_div(count, keep_every));
+  for (benchmark::IterationCount taken = 1; taken <= count; ++taken) {
+    const double seconds = options_.profile ? sample_for_profiler(job) : sample(job);
+    if (taken % keep_every == 0) kept.push_back(seconds);
+    if (taken == count || taken == count / 2) watch_card();
+  }
+  const Summary summary = summarize(std::move(kept));
+  if (!(summary.seconds > 0)) throw std::runtime_error("the work was too short for the clock to see");
+  return summary;
 }
 
-std::vector<double> Measurement::take_samples(const Job& job) {
-  // Past this many, more samples of a very short row add nothing but memory and waiting.
-  constexpr benchmark::IterationCount kMostSamples = 1'000'000;
-  const auto count = static_cast<std::size_t>(std::min(iterations(), kMostSamples));
-  std::vector<double> samples;
-  samples.reserve(count);
-  while (state_.KeepRunningBatch(iterations())) {
+Summary Measurement::time_iterations(const Job& job) {
+  const double wanted = std::ceil(static_cast<double>(state_.max_iterations) / job.operations);
+  const double samples = std::max<double>(wanted, record_.counting == Counting::kLibrary ? 1 : record_.samples);
+  record_.iterations =
+      std::max<benchmark::IterationCount>(state_.max_iterations, std::llround(samples * job.operations));
+  state_.counters["samples"] = samples;
+
+  Summary summary;
+  const auto take = [&] { summary = take_samples(job, std::llround(samples)); };
+  const auto total_seconds = [&] { return summary.seconds / job.operations * static_cast<double>(record_.iterations); };
+  if (record_.stopwatch == Stopwatch::kManual) {
+    in_librarys_loop(take);
+  } else {
+    take();
+    in_librarys_loop([&] { spin_for(total_seconds()); });  // So that the library's own clocks read the same.
+  }
+  state_.SetIterationTime(total_seconds() * record_.time_scale());
+  return summary;
+}
+
+void Measurement::in_librarys_loop(const std::function<void()>& work) {
+  while (state_.KeepRunningBatch(record_.iterations)) {
     loop_ = Loop::kEntered;
-    while (samples.size() < count) {
-      samples.push_back(options_.profile ? sample_for_profiler(job) : sample(job));
-      if (samples.size() == count || samples.size() == count / 2) watch_card();
-    }
+    work();
   }
   loop_ = Loop::kLeft;
-  return samples;
 }
 
 void Measurement::watch_card() {
@@ -188,16 +222,16 @@ void Measurement::watch_card() {
   if (!spec_.needs_gpu || !monitor) return;
   for (const auto& [name, value] : monitor->readings()) {
     // A reading that only some repetitions have would upset the library's statistics.
-    if (!record_.measured || record_.counters.contains(name)) counter(name, value);
+    if (!record_.measured || record_.counters.contains(name)) state_.counters[name] = value;
   }
   for (const std::string& disturbance : monitor->disturbances()) record_.warnings.insert(disturbance);
 }
 
 void Measurement::add_rates(const Job& job, const Summary& summary) {
   const double per_second = job.operations / summary.seconds;
-  if (job.work.bytes > 0) counter("bytes_per_second", job.work.bytes * per_second);
-  if (job.work.flops > 0) counter("flops_per_second", job.work.flops * per_second);
-  counter("noise_pct", summary.noise_pct);
+  if (job.work.bytes > 0) state_.counters["bytes_per_second"] = job.work.bytes * per_second;
+  if (job.work.flops > 0) state_.counters["flops_per_second"] = job.work.flops * per_second;
+  state_.counters["noise_pct"] = summary.noise_pct;
   if (!spec_.needs_gpu) return;
   const std::string warning =
       dram_warning(job, job.work.bytes * per_second, job.devices * nominal_dram_bytes_per_second());
@@ -207,11 +241,10 @@ void Measurement::add_rates(const Job& job, const Summary& summary) {
 void Measurement::add_share_of_bound() {
   if (record_.bound == Bound::kNone || options_.profile) return;
   if (record_.measured && !record_.counters.contains("pct_of_bound")) return;
-  const auto rate =
-      record_.counters.find(name_of(record_.bound).counts_flops ? "flops_per_second" : "bytes_per_second");
-  if (rate == record_.counters.end()) throw std::logic_error("a job with a bound must declare its work");
+  const auto rate = state_.counters.find(name_of(record_.bound).counts_flops ? "flops_per_second" : "bytes_per_second");
+  if (rate == state_.counters.end()) throw std::logic_error("a job with a bound must declare its work");
   if (const auto ceiling = instruments_.ceilings().get(record_.bound, own_timer())) {
-    counter("pct_of_bound", 100 * rate->second / (*ceiling * record_.devices));
+    state_.counters["pct_of_bound"] = 100 * rate->second / (*ceiling * record_.devices);
   } else {
     record_.warnings.insert("no pct_of_bound: too little memory is free to measure the ceiling");
   }

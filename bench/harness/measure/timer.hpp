@@ -6,8 +6,8 @@
 
 #include <warpmark/buffer.hpp>
 #include <warpmark/handles.hpp>
+#include <warpmark/job.hpp>
 #include <warpmark/random.hpp>
-#include <warpmark/row.hpp>
 
 #include "bench/harness/device/probes.hpp"
 

@@ -1,12 +1,13 @@
 #include "bench/harness/ranks/lockstep.hpp"
 
 #include <algorithm>
+#include <iomanip>
 #include <stdexcept>
 
 #include "bench/harness/cli/terminal.hpp"
+#include "bench/harness/library.hpp"
+#include "bench/harness/measure/entry.hpp"
 #include "bench/harness/measure/instruments.hpp"
-#include "bench/harness/report/results.hpp"
-#include "kernels/ranks/team.hpp"
 
 namespace warpmark {
 namespace {
@@ -23,37 +24,37 @@ struct Order {
   }
 };
 
-void give(Step step, const std::string& detail = "") { team().from_leader(static_cast<char>(step) + detail); }
+void give(Team& team, Step step, const std::string& detail = "") { team.from_leader(static_cast<char>(step) + detail); }
 
-Order next_order() {
-  const std::string text = team().from_leader("");
+Order next_order(Team& team) {
+  const std::string text = team.from_leader("");
   return {static_cast<Step>(text.front()), text.substr(1)};
 }
 
-double time_of_slowest(Timer& timer, const Job& job, Clock clock) {
-  team().barrier();
-  return team().max(timer.time(job, clock).value());
+double time_of_slowest(Team& team, Timer& timer, const Job& job, Clock clock) {
+  team.barrier();
+  return team.max(timer.time(job, clock).value());
 }
 
-void check_on_all(const Job& job) {
+void check_on_all(Team& team, const Job& job) {
   const Verdict verdict = job.check();
-  team().together([&] { require_right(verdict); });
+  team.together([&] { require_right(verdict); });
 }
 
 /// A row as the other ranks see it.
-class Follower final : public Row {
+class Follower final : public Entry {
  public:
-  explicit Follower(Timer& timer) : timer_(timer) {}
+  Follower(Team& team, Timer& timer) : team_(team), timer_(timer) {}
 
   double measure(const Job& job) override {
     for (;;) {
-      const Order order = next_order();
+      const Order order = next_order(team_);
       if (order.step == Step::kPrepare) {
         timer_.prepare(job, order.as<Cache>());
       } else if (order.step == Step::kTime) {
-        time_of_slowest(timer_, job, order.as<Clock>());
+        time_of_slowest(team_, timer_, job, order.as<Clock>());
       } else if (order.step == Step::kCheck) {
-        check_on_all(job);
+        check_on_all(team_, job);
       } else if (order.step == Step::kRelease) {
         return std::stod(order.detail);
       } else {
@@ -64,9 +65,9 @@ class Follower final : public Row {
   double relative_time(const Job& job, const std::function<void(cudaStream_t)>& other) override {
     return measure(taking_turns(job, other));
   }
-  void counter(const std::string& /*name*/, double /*value*/) override {}
 
  private:
+  Team& team_;
   Timer& timer_;
 };
 
@@ -80,59 +81,59 @@ const RowSpec& row_to_enter(const Setting& setting, const std::string& name) {
 
 }  // namespace
 
-bool has_ranks(const RowSpec& row) { return row.name.find("/ranks:") != std::string::npos; }
-
-Leader::Leader(const RowSpec& row, Timer& own) : own_(own) {
-  give(Step::kEnter, row.name);
-  team().together([] {});  // Throws if another rank cannot enter.
+Leader::Leader(Team& team, const RowSpec& row, Timer& own) : team_(team), own_(own) {
+  give(team_, Step::kEnter, row.name);
+  team.together([] {});  // Throws if another rank cannot enter.
 }
 
 void Leader::prepare(const Job& job, Cache cache) {
-  give(Step::kPrepare, concat(static_cast<int>(cache)));
+  give(team_, Step::kPrepare, concat(static_cast<int>(cache)));
   own_.prepare(job, cache);
 }
 
 std::optional<double> Leader::time(const Job& job, Clock clock) {
-  give(Step::kTime, concat(static_cast<int>(clock)));
-  return time_of_slowest(own_, job, clock);
+  give(team_, Step::kTime, concat(static_cast<int>(clock)));
+  return time_of_slowest(team_, own_, job, clock);
 }
 
 // A blocking kernel would keep one rank waiting for another's host.
 Clock Leader::closest(Clock wanted) const { return own_.closest(wanted == Clock::kHost ? wanted : Clock::kEvents); }
 
 void Leader::check(const Job& job) {
-  give(Step::kCheck);
-  check_on_all(job);
+  give(team_, Step::kCheck);
+  check_on_all(team_, job);
 }
 
-void Leader::release(double result) { give(Step::kRelease, exact_text(result)); }
+void Leader::release(double result) { give(team_, Step::kRelease, concat(std::setprecision(17), result)); }
 
-void abort_unless_known_to_all(const RowSpec& row, const std::exception& error) {
-  if (team().size() == 1 || !has_ranks(row) || dynamic_cast<const KnownToAll*>(&error) != nullptr) return;
-  say(concat("rank ", team().rank(), " failed in ", row.name, ", so all ranks stop: ", error.what()));
-  team().abort(kExitWrong);
+void abort_unless_known_to_all(Team& team, const RowSpec& row, const std::exception& error) {
+  if (team.size() == 1 || !row.on_all_ranks || dynamic_cast<const KnownToAll*>(&error) != nullptr) return;
+  say(concat("rank ", team.rank(), " failed in ", row.name, ", so all ranks stop: ", error.what()));
+  team.abort(kExitWrong);
 }
 
-Dismissal::~Dismissal() { give(Step::kLeave); }
+ReleaseFollowers::~ReleaseFollowers() { give(team_, Step::kLeave); }
 
-void follow(const std::function<Setting()>& set_up) {
+void follow(Team& team, const std::function<Setting()>& set_up) {
   catch_stop_signals();  // Rank 0 decides when to stop.
   std::optional<Setting> setting;
   Instruments instruments(std::nullopt);
-  for (Order order = next_order(); order.step == Step::kEnter; order = next_order()) {
-    const RowSpec* row = nullptr;
-    std::optional<Follower> follower;
-    try {
-      team().together([&] {
-        if (!setting) setting = set_up();
-        row = &row_to_enter(*setting, order.detail);
-        follower.emplace(instruments.timer(row->needs_gpu));
-      });
-      row->fixture(*follower);
-    } catch (const std::exception& error) {
-      if (row != nullptr) abort_unless_known_to_all(*row, error);
+  library::with_state([&](benchmark::State& state) {
+    for (Order order = next_order(team); order.step == Step::kEnter; order = next_order(team)) {
+      const RowSpec* row = nullptr;
+      std::optional<Follower> follower;
+      try {
+        team.together([&] {
+          if (!setting) setting = set_up();
+          row = &row_to_enter(*setting, order.detail);
+          follower.emplace(team, instruments.timer(row->needs_gpu));
+        });
+        row->body(state);
+      } catch (const std::exception& error) {
+        if (row != nullptr) abort_unless_known_to_all(team, *row, error);
+      }
     }
-  }
+  });
 }
 
 }  // namespace warpmark

@@ -1,6 +1,5 @@
 #include "bench/harness/report/context.hpp"
 
-#include <algorithm>
 #include <ctime>
 #include <fstream>
 #include <iomanip>
@@ -30,13 +29,13 @@ std::string cpu_model() {
   return "unknown";
 }
 
-Fields gpu_fields(const Gpu& gpu, const std::optional<Monitor>& monitor) {
+Json gpu_fields(const Gpu& gpu, const std::optional<Monitor>& monitor) {
   const std::string driver = monitor ? monitor->driver_version() : "";
   return {{"gpu_name", std::string(gpu.properties.name)},
-          {"gpu_index", std::int64_t{gpu.index}},
+          {"gpu_index", gpu.index},
           {"gpu_compute_capability", concat(gpu.properties.major, ".", gpu.properties.minor)},
-          {"gpu_multiprocessors", std::int64_t{gpu.properties.multiProcessorCount}},
-          {"gpu_memory_bytes", static_cast<std::int64_t>(gpu.properties.totalGlobalMem)},
+          {"gpu_multiprocessors", gpu.properties.multiProcessorCount},
+          {"gpu_memory_bytes", gpu.properties.totalGlobalMem},
           {"gpu_driver", driver.empty() ? "for CUDA " + cuda_version_text(cuda_driver_version()) : driver},
           {"cuda_driver", cuda_version_text(cuda_driver_version())}};
 }
@@ -50,28 +49,24 @@ RunContext describe_run(const benchmark::BenchmarkReporter::Context& library_con
   context.fields = {{"date", now_in_utc()},
                     {"host_name", library_context.sys_info.name},
                     {"executable", std::string(executable == nullptr ? "" : executable)},
-                    {"num_cpus", std::int64_t{cpu.num_cpus}},
+                    {"num_cpus", cpu.num_cpus},
                     {"mhz_per_cpu", static_cast<std::int64_t>(cpu.cycles_per_second * 1e-6)},
                     {"cpu_scaling_enabled", cpu.scaling == benchmark::CPUInfo::Scaling::ENABLED},
                     {"cpu_model", cpu_model()},
-                    {"library_version", std::string(WARPMARK_LIBRARY_VERSION)},
-                    {"warpmark_version", std::string(WARPMARK_VERSION)},
+                    {"library_version", WARPMARK_LIBRARY_VERSION},
+                    {"warpmark_version", WARPMARK_VERSION},
                     {"warpmark_format", kFormatVersion},
-                    {"commit", or_unknown(session.build().commit)},
-                    {"build_type", or_unknown(session.build().type)},
+                    {"commit", or_unknown(session.options().build.commit)},
+                    {"build_type", or_unknown(session.options().build.type)},
                     {"cuda_toolkit", cuda_version_text(CUDART_VERSION)}};
-  if (const auto& gpu = session.search().gpu) {
-    const Fields more = gpu_fields(*gpu, session.instruments().monitor());
-    context.fields.insert(context.fields.end(), more.begin(), more.end());
-  }
+  if (const auto& gpu = session.search().gpu) context.fields.update(gpu_fields(*gpu, session.instruments().monitor()));
   // What the user gives with --benchmark_context wins, so that a packaged build can be told its commit.
-  for (const auto& custom : library::custom_context()) {
-    std::erase_if(context.fields, [&](const auto& field) { return field.first == custom.first; });
-    context.fields.emplace_back(custom.first, custom.second);
+  for (const auto& [key, value] : library::custom_context()) context.fields[key] = value;
+  context.fields.update({{"caches", Json::array()}, {"load_avg", cpu.load_avg}});
+  for (const auto& cache : cpu.caches) {
+    context.fields["caches"].push_back(
+        {{"type", cache.type}, {"level", cache.level}, {"size", cache.size}, {"num_sharing", cache.num_sharing}});
   }
-  for (const auto& cache : cpu.caches)
-    context.caches.push_back({cache.type, cache.level, cache.size, cache.num_sharing});
-  context.load_average = cpu.load_avg;
   context.name_width = library_context.name_field_width;
   return context;
 }

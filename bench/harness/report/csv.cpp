@@ -1,3 +1,5 @@
+#include <array>
+#include <charconv>
 #include <iomanip>
 #include <set>
 #include <string_view>
@@ -14,47 +16,58 @@ std::string cell(const std::string& text) {
   return concat(std::quoted(formula ? "'" + text : text, '"', '"'));
 }
 
+/// The shortest text that reads back as the same number.
+std::string number_cell(double value) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
+}
+
 std::string counter_cell(const ResultRow& row, const std::string& name) {
-  const auto found = row.counters.find(name);
-  return found == row.counters.end() ? "" : exact_text(found->second);
+  const auto found = row.run.counters.find(name);
+  return found == row.run.counters.end() ? "" : number_cell(found->second);
+}
+
+/// `iterations,real_time,cpu_time,time_unit`. As in the library's files, a fitted curve stands in place of the unit.
+std::string time_cells(const ResultRow& row) {
+  if (!row.has_time()) return ",,,";
+  const std::string times = concat(",", number_cell(row.real_time()), ",", number_cell(row.cpu_time()), ",");
+  if (row.is_fit()) return times + library_fields(row.run).value("big_o", "");
+  return concat(row.run.iterations, times, benchmark::GetTimeUnitString(row.run.time_unit));
 }
 
 class CsvWriter final : public Writer {
  public:
   explicit CsvWriter(std::ostream& out) : out_(out) {}
 
-  void finish(const RunContext& /*context*/, const std::vector<ResultRow>& rows) override {
-    std::set<std::string> counters;
-    for (const ResultRow& row : rows) {
-      for (const auto& [name, value] : row.counters) counters.insert(name);
-    }
-    counters.erase("bytes_per_second");
-    counters.erase("items_per_second");
+  void row(const ResultRow& row) override {
+    rows_.push_back(row);
+    for (const auto& [name, counter] : row.run.counters) counters_.insert(name);
+  }
 
+  void finish(const RunContext& /*context*/) override {
+    counters_.erase("bytes_per_second");
+    counters_.erase("items_per_second");
     out_ << "name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,error_occurred,"
             "error_message,skip_message,warning";
-    for (const std::string& name : counters) out_ << ',' << cell(name);
+    for (const std::string& name : counters_) out_ << ',' << cell(name);
     out_ << '\n';
-    for (const ResultRow& row : rows) write(row, counters);
+    for (const ResultRow& row : rows_) write(row);
   }
 
  private:
-  void write(const ResultRow& row, const std::set<std::string>& counters) {
-    out_ << cell(row.name) << ',';
-    if (row.has_time()) {
-      out_ << row.iterations << ',' << exact_text(row.real_time) << ',' << exact_text(row.cpu_time) << ','
-           << row.time_unit;
-    } else {
-      out_ << ",,,";
-    }
-    out_ << ',' << counter_cell(row, "bytes_per_second") << ',' << counter_cell(row, "items_per_second") << ','
-         << cell(row.label) << ',' << (row.error ? "true" : "") << ',' << cell(row.error.value_or("")) << ','
-         << cell(row.skip.value_or("")) << ',' << cell(row.warning);
-    for (const std::string& name : counters) out_ << ',' << counter_cell(row, name);
+  void write(const ResultRow& row) {
+    const auto message_if = [&](Status status) { return row.status == status ? cell(row.message) : ""; };
+    out_ << cell(row.run.benchmark_name()) << ',' << time_cells(row) << ',' << counter_cell(row, "bytes_per_second")
+         << ',' << counter_cell(row, "items_per_second") << ',' << cell(row.run.report_label) << ','
+         << (row.status == Status::kFailed ? "true" : "") << ',' << message_if(Status::kFailed) << ','
+         << message_if(Status::kSkipped) << ',' << cell(row.warning);
+    for (const std::string& name : counters_) out_ << ',' << counter_cell(row, name);
     out_ << '\n';
   }
 
   std::ostream& out_;
+  std::vector<ResultRow> rows_;
+  std::set<std::string> counters_;
 };
 
 }  // namespace

@@ -1,69 +1,52 @@
-// A run's results as plain data, the same for every version of Google Benchmark and for every output format.
+// A run's results, as every output format takes them.
 #pragma once
 
-#include <cstdint>
+#include <nlohmann/json.hpp>
+
 #include <map>
-#include <optional>
 #include <string>
-#include <utility>
-#include <variant>
 #include <vector>
 
 #include <warpmark/family.hpp>
 
+#include "bench/harness/library.hpp"
+#include "bench/harness/measure/record.hpp"
+
 namespace warpmark {
 
-using Scalar = std::variant<std::string, bool, std::int64_t, double>;
-using Fields = std::vector<std::pair<std::string, Scalar>>;
+using Json = nlohmann::ordered_json;
 
-inline constexpr const char* kTimeSuffix = "/manual_time";
-
+/// One of the library's reports, and what the harness knows beside it.
 struct ResultRow {
-  std::string name{};      ///< As the library prints it, with `/manual_time` and an aggregate's suffix.
-  std::string run_name{};  ///< Without an aggregate's suffix.
-  std::int64_t family_index = 0;
-  std::int64_t instance_index = 0;
-  std::int64_t repetitions = 1;
-  std::int64_t repetition_index = 0;
-  std::string aggregate{};   ///< `mean`, `median`, …; empty for one repetition.
-  bool is_fraction = false;  ///< The `cv` aggregate: its times and counters are fractions of their means.
-
-  std::optional<std::string> error{};
-  std::optional<std::string> skip{};
-
-  std::int64_t iterations = 0;
-  double real_time = 0;
-  double cpu_time = 0;
-  std::string time_unit{};
-  std::map<std::string, double> counters{};  ///< All finite.
-  std::string label{};
+  library::Run run;
+  Status status = Status::kRight;
+  std::string message{};  ///< Why it has no time.
+  bool is_plain = true;   ///< It measured no job, so all that is known is the library's.
   std::string clock{};
   std::string bound{};
   std::string warning{};
 
-  [[nodiscard]] bool has_time() const { return !error && !skip; }
-};
-
-struct CpuCache {
-  std::string type;
-  std::int64_t level = 0;
-  std::int64_t bytes = 0;
-  std::int64_t sharing = 0;
+  [[nodiscard]] bool has_time() const { return status == Status::kRight; }
+  [[nodiscard]] bool is_aggregate() const { return run.run_type == library::Run::RT_Aggregate; }
+  /// The `cv` aggregate: its times and counters are fractions of their means.
+  [[nodiscard]] bool is_fraction() const { return is_aggregate() && run.aggregate_unit == benchmark::kPercentage; }
+  /// A curve that `Complexity()` has fitted, or its error.
+  [[nodiscard]] bool is_fit() const { return run.report_big_o || run.report_rms; }
+  [[nodiscard]] double real_time() const {
+    return is_fraction() ? run.real_accumulated_time : run.GetAdjustedRealTime();
+  }
+  [[nodiscard]] double cpu_time() const { return is_fraction() ? run.cpu_accumulated_time : run.GetAdjustedCPUTime(); }
 };
 
 struct RunContext {
-  Fields fields;
-  std::vector<CpuCache> caches;
-  std::vector<double> load_average;
+  Json fields;
   std::size_t name_width = 0;
   /// Known only at the end of the run.
   std::map<Bound, double> ceilings;
   std::vector<About> families;
-
-  [[nodiscard]] std::string text(const std::string& key) const;
 };
 
-/// One output format. `row` is called as each is measured, and `finish` has them all.
+/// One output format. `row` is called as each is measured.
 class Writer {
  public:
   Writer() = default;
@@ -72,11 +55,11 @@ class Writer {
   virtual ~Writer() = default;
 
   virtual void start(const RunContext& /*context*/) {}
-  virtual void row(const ResultRow& /*row*/) {}
-  virtual void finish(const RunContext& context, const std::vector<ResultRow>& rows) = 0;
+  virtual void row(const ResultRow& row) = 0;
+  virtual void finish(const RunContext& context) = 0;
 };
 
-/// The shortest text that reads back as the same number.
-std::string exact_text(double value);
+/// The fields that the library would write for this report, as strict JSON.
+Json library_fields(const library::Run& run);
 
 }  // namespace warpmark

@@ -15,8 +15,13 @@ std::unique_ptr<Writer> json_writer(std::ostream& out);
 /// Google Benchmark's columns, then one for each counter that any row has.
 std::unique_ptr<Writer> csv_writer(std::ostream& out);
 
-/// A table of at most 120 columns.
-std::unique_ptr<Writer> console_writer(std::ostream& out, bool color);
+struct ConsoleStyle {
+  bool color = false;
+  bool tabular = false;  ///< Every counter has a column, however wide that makes the table.
+};
+
+/// A table of at most 120 columns for the rows that measured a job, and the library's own for the rest.
+std::unique_ptr<Writer> console_writer(std::ostream& out, ConsoleStyle style);
 
 /// With as many decimals as `digits` significant ones need, and no exponent.
 std::string rounded_text(double value, int digits);

@@ -1,13 +1,14 @@
 #include <cstring>
 
 #include "kernels/himeno/distributed/ranks.hpp"
-#include "kernels/ranks/team.hpp"
 
 namespace warpmark::himeno {
 namespace {
 
 class CpuRanks final : public Ranks {
  public:
+  using Ranks::Ranks;
+
   [[nodiscard]] int count() const override { return team().size(); }
   [[nodiscard]] bool is_here(int rank) const override { return rank == team().rank(); }
   [[nodiscard]] int gpus() const override { return 0; }
@@ -33,6 +34,6 @@ class CpuRanks final : public Ranks {
 
 }  // namespace
 
-std::unique_ptr<Ranks> cpu_ranks() { return std::make_unique<CpuRanks>(); }
+std::unique_ptr<Ranks> cpu_ranks(Team& team) { return std::make_unique<CpuRanks>(team); }
 
 }  // namespace warpmark::himeno

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernels/ranks/team.hpp"
-
 namespace warpmark::himeno {
 
 template <typename T>
 Distributed<T>::Distributed(const Problem& problem, Scheme<T> scheme, Ranks& ranks)
-    : grid_(problem.grid), scheme_(std::move(scheme)), ranks_(ranks), first_slab_(team().rank()) {
-  team().together([&] {
+    : grid_(problem.grid), scheme_(std::move(scheme)), ranks_(ranks), first_slab_(ranks.team().rank()) {
+  ranks_.team().together([&] {
     const std::vector<Slab> slabs = cut_into_slabs(grid_, std::max(ranks_.count(), 2), scheme_.depth);
     const auto is_here = [&](int slab) { return ranks_.is_here(rank_of(slab)); };
     for (int n = first_slab_; std::cmp_less(n, slabs.size()) && is_here(n); ++n) {
@@ -45,7 +43,7 @@ void Distributed<T>::run(int sweeps, bool with_halos) {
     const std::vector<double> of_part = part.solver->gosa();
     std::transform(gosa_.begin(), gosa_.end(), of_part.begin(), gosa_.begin(), std::plus());
   });
-  team().sum(gosa_);
+  ranks_.team().sum(gosa_);
 }
 
 template <typename T>

@@ -7,7 +7,6 @@
 #include <warpmark/text.hpp>
 
 #include "kernels/himeno/distributed/halo_exchange.hpp"
-#include "kernels/ranks/team.hpp"
 
 namespace warpmark::himeno {
 namespace {
@@ -48,25 +47,25 @@ std::string identity_of(int device) {
 
 class GpuRanks final : public Ranks {
  public:
-  explicit GpuRanks(int count_if_alone) : count_(team().size() > 1 ? team().size() : count_if_alone) {
+  GpuRanks(Team& team, int count_if_alone) : Ranks(team), count_(team.size() > 1 ? team.size() : count_if_alone) {
     Ports ports;
     std::set<std::string> identities;
-    team().together([&] {
-      for (int n = 0; n < count_ / team().size(); ++n) {
+    team.together([&] {
+      for (int n = 0; n < count_ / team.size(); ++n) {
         const OnDevice current((current_device() + n) % visible_devices());
-        const Card& card = cards_[team().rank() + n];
-        ports[team().rank() + n] = {card.device, card.halos};
+        const Card& card = cards_[team.rank() + n];
+        ports[team.rank() + n] = {card.device, card.halos};
         identities.insert(identity_of(card.device));
       }
     });
-    for (const std::string& identity : team().gather(*identities.begin())) identities.insert(identity);
+    for (const std::string& identity : team.gather(*identities.begin())) identities.insert(identity);
     gpus_ = static_cast<int>(identities.size());
 
     const bool wants_nccl = gpus_ == count_;
-    const std::vector<std::string> obstacles = team().gather(wants_nccl ? why_no_nccl() : "");
+    const std::vector<std::string> obstacles = team.gather(wants_nccl ? why_no_nccl() : "");
     const std::string obstacle = *std::max_element(obstacles.begin(), obstacles.end());
     const bool use_nccl = wants_nccl && obstacle.empty();
-    exchange_ = use_nccl ? nccl_exchange(ports, count_) : host_exchange(ports);
+    exchange_ = use_nccl ? nccl_exchange(team, ports, count_) : host_exchange(team, ports);
     route_ = use_nccl ? "NCCL" : concat("the host", obstacle.empty() ? "" : " (" + obstacle + ")");
   }
 
@@ -116,6 +115,8 @@ class GpuRanks final : public Ranks {
 
 }  // namespace
 
-std::unique_ptr<Ranks> gpu_ranks(int count_if_alone) { return std::make_unique<GpuRanks>(count_if_alone); }
+std::unique_ptr<Ranks> gpu_ranks(Team& team, int count_if_alone) {
+  return std::make_unique<GpuRanks>(team, count_if_alone);
+}
 
 }  // namespace warpmark::himeno

@@ -33,11 +33,11 @@ class HaloExchange {
   virtual void cancel() {}
 };
 
-std::unique_ptr<HaloExchange> host_exchange(const Ports& ports);
+std::unique_ptr<HaloExchange> host_exchange(Team& team, const Ports& ports);
 
 /// Empty if NCCL can be used.
 std::string why_no_nccl();
 /// The whole team must call it. No two of the `count` ranks may share a GPU.
-std::unique_ptr<HaloExchange> nccl_exchange(const Ports& ports, int count);
+std::unique_ptr<HaloExchange> nccl_exchange(Team& team, const Ports& ports, int count);
 
 }  // namespace warpmark::himeno

@@ -10,7 +10,7 @@ namespace {
 
 class HostExchange final : public HaloExchange {
  public:
-  explicit HostExchange(Ports ports) : ports_(std::move(ports)) {}
+  HostExchange(Team& team, Ports ports) : ports_(std::move(ports)), across_(cpu_ranks(team)) {}
 
   void start(const std::vector<Message>& messages) override {
     staged_ = messages;
@@ -46,13 +46,15 @@ class HostExchange final : public HaloExchange {
   }
 
   Ports ports_;
-  std::unique_ptr<Ranks> across_ = cpu_ranks();
+  std::unique_ptr<Ranks> across_;
   std::map<std::pair<std::size_t, std::size_t>, PinnedBuffer<char>> buffers_;
   std::vector<Message> staged_;
 };
 
 }  // namespace
 
-std::unique_ptr<HaloExchange> host_exchange(const Ports& ports) { return std::make_unique<HostExchange>(ports); }
+std::unique_ptr<HaloExchange> host_exchange(Team& team, const Ports& ports) {
+  return std::make_unique<HostExchange>(team, ports);
+}
 
 }  // namespace warpmark::himeno

@@ -6,7 +6,6 @@
 #include <warpmark/text.hpp>
 
 #include "kernels/himeno/distributed/halo_exchange.hpp"
-#include "kernels/ranks/team.hpp"
 #include "kernels/support/shared_library.hpp"
 
 namespace warpmark::himeno {
@@ -36,12 +35,12 @@ void as_group(const std::function<void()>& calls) {
   call<decltype(ncclGroupEnd)>("ncclGroupEnd");
 }
 
-ncclUniqueId agreed_id() {
+ncclUniqueId agreed_id(Team& team) {
   ncclUniqueId id{};
-  team().together([&] {
-    if (team().rank() == 0) WARPMARK_NCCL(ncclGetUniqueId, &id);
+  team.together([&] {
+    if (team.rank() == 0) WARPMARK_NCCL(ncclGetUniqueId, &id);
   });
-  team().from_leader({id.internal, sizeof(id.internal)}).copy(id.internal, sizeof(id.internal));
+  team.from_leader({id.internal, sizeof(id.internal)}).copy(id.internal, sizeof(id.internal));
   return id;
 }
 
@@ -52,8 +51,8 @@ void abort_communicator(ncclComm_t communicator) {
 
 class NcclExchange final : public HaloExchange {
  public:
-  NcclExchange(Ports ports, int count) : ports_(std::move(ports)) {
-    const ncclUniqueId id = agreed_id();
+  NcclExchange(Team& team, Ports ports, int count) : ports_(std::move(ports)) {
+    const ncclUniqueId id = agreed_id(team);
     as_group([&] {
       for (const auto& [rank, port] : ports_) {
         const OnDevice current(port.device);
@@ -84,8 +83,8 @@ class NcclExchange final : public HaloExchange {
 
 std::string why_no_nccl() { return library() ? "" : "libnccl2 is not installed"; }
 
-std::unique_ptr<HaloExchange> nccl_exchange(const Ports& ports, int count) {
-  return std::make_unique<NcclExchange>(ports, count);
+std::unique_ptr<HaloExchange> nccl_exchange(Team& team, const Ports& ports, int count) {
+  return std::make_unique<NcclExchange>(team, ports, count);
 }
 
 }  // namespace warpmark::himeno

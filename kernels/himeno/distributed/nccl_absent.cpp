@@ -5,6 +5,8 @@ namespace warpmark::himeno {
 
 std::string why_no_nccl() { return "built without libnccl-dev"; }
 
-std::unique_ptr<HaloExchange> nccl_exchange(const Ports& /*ports*/, int /*count*/) { throw CannotRun(why_no_nccl()); }
+std::unique_ptr<HaloExchange> nccl_exchange(Team& /*team*/, const Ports& /*ports*/, int /*count*/) {
+  throw CannotRun(why_no_nccl());
+}
 
 }  // namespace warpmark::himeno

@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "kernels/ranks/team.hpp"
+
 namespace warpmark::himeno {
 
 /// Bytes for a rank, which may be the sender. An end that is in another process is null.
@@ -25,11 +27,12 @@ struct Message {
 /// must list their messages in the same order.
 class Ranks {
  public:
-  Ranks() = default;
+  explicit Ranks(Team& team) : team_(team) {}
   Ranks(const Ranks&) = delete;
   Ranks& operator=(const Ranks&) = delete;
   virtual ~Ranks() = default;
 
+  [[nodiscard]] Team& team() const { return team_; }
   [[nodiscard]] virtual int count() const = 0;
   [[nodiscard]] virtual bool is_here(int rank) const = 0;
   /// How many different GPUs the ranks have.
@@ -47,13 +50,16 @@ class Ranks {
   virtual void finish() = 0;
   /// After an error: stops whatever waits for other ranks, so that memory can be freed.
   virtual void cancel() {}
+
+ private:
+  Team& team_;
 };
 
 /// A rank for each process of the team. Halos go straight through MPI.
-std::unique_ptr<Ranks> cpu_ranks();
+std::unique_ptr<Ranks> cpu_ranks(Team& team);
 
 /// In a team, each process brings its current GPU. A process that is alone has `count_if_alone` ranks, which take the
 /// visible GPUs in turn, from the current one. Halos go through NCCL if no two ranks share a GPU, and else by the host.
-std::unique_ptr<Ranks> gpu_ranks(int count_if_alone);
+std::unique_ptr<Ranks> gpu_ranks(Team& team, int count_if_alone);
 
 }  // namespace warpmark::himeno

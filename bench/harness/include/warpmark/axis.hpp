@@ -14,7 +14,7 @@
 
 namespace warpmark {
 
-/// A named list of values, each of which can be streamed.
+/// A list of values, each of which can be streamed. An axis with an empty name does not show in the rows' names.
 template <typename Value>
 struct Axis {
   Axis(std::string axis_name, std::initializer_list<Value> list) : name(std::move(axis_name)), values(list) {}
@@ -36,6 +36,18 @@ struct Named {
 
 template <typename Value>
 using Choice = Axis<Named<Value>>;
+
+/// An argument that does not show in the name.
+template <typename Value>
+Choice<Value> unnamed(Value value) {
+  return {"", {{"", std::move(value)}}};
+}
+
+/// `name:value` in a row's name, with no argument for it: the method already says which it is.
+struct FixedAxis {
+  std::string name;
+  std::string value;
+};
 
 /// An axis of sizes in bytes, which stand in names as `4KiB` or `1GiB`.
 inline Choice<std::size_t> byte_sizes(std::string name, std::initializer_list<std::size_t> sizes) {

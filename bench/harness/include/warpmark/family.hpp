@@ -6,10 +6,12 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <warpmark/axis.hpp>
+#include <warpmark/fixture.hpp>
 #include <warpmark/row.hpp>
 #include <warpmark/text.hpp>
 
@@ -44,34 +46,56 @@ struct About {
   std::vector<Flag> flags{};
 };
 
+class Team;
+
 namespace detail {
 
 /// The flags that were given, by name. A switch has the empty value.
 using FlagValues = std::map<std::string, std::string>;
 
 struct RowSpec {
-  std::string name;
+  std::string name{};
+  const About* family = nullptr;
   bool needs_gpu = true;
-  std::function<void(Row&)> fixture;
+  bool on_all_ranks = false;
+  std::function<void(benchmark::State&)> body{};
+};
+
+/// `ranks:count` in the name of a row that every process of an MPI run takes part in.
+struct AllRanks {
+  int count = 1;
+};
+
+/// A fixture's first template argument, if that is a type.
+template <typename Fixture>
+struct ElementOf {
+  using Type = void;
+};
+template <template <typename, auto...> class Fixture, typename T, auto... Values>
+struct ElementOf<Fixture<T, Values...>> {
+  using Type = T;
 };
 
 }  // namespace detail
 
-/// Collects a family's rows.
+/// Collects a family's rows, for the library to register.
 class Rows {
  public:
-  Rows(std::string family, detail::FlagValues flags) : family_(std::move(family)), flags_(std::move(flags)) {}
+  Rows(std::string family, detail::FlagValues flags, Team* team = nullptr)
+      : family_(std::move(family)), flags_(std::move(flags)), team_(team) {}
 
-  /// Adds `Family<T>/variant/axis:value/…` for each combination of the axes. Each calls `fixture(row, values…)`.
-  template <typename T = void, typename Fixture, typename... Values>
-  void add(const std::string& variant, Fixture fixture, const Axis<Values>&... axes) {
-    expand(stem<T>(variant), true, fixture, axes...);
+  /// Adds `Family<T>/variant/axis:value/…` for each combination of the axes. `method` is `&Fixture<T>::method`, and
+  /// each row calls it with its `benchmark::State` and its values, on a new `GpuFixture`. Or it is a function that
+  /// takes a `Row` in place of the state, and `T` is given.
+  template <typename T = void, typename Method, typename... Axes>
+  void add(const std::string& variant, Method method, const Axes&... axes) {
+    add_rows<T>({.name = variant}, method, axes...);
   }
 
   /// The same for rows that need no GPU. They are timed by the host's clock.
-  template <typename T = void, typename Fixture, typename... Values>
-  void add_cpu(const std::string& variant, Fixture fixture, const Axis<Values>&... axes) {
-    expand(stem<T>(variant), false, fixture, axes...);
+  template <typename T = void, typename Method, typename... Axes>
+  void add_cpu(const std::string& variant, Method method, const Axes&... axes) {
+    add_rows<T>({.name = variant, .needs_gpu = false}, method, axes...);
   }
 
   [[nodiscard]] std::optional<std::string> flag(const std::string& name) const {
@@ -82,38 +106,83 @@ class Rows {
   /// Rows that allocate managed memory are added only if this is true.
   [[nodiscard]] bool managed_memory() const { return flags_.contains("managed_memory"); }
 
+  /// The processes of this run, for the suite's rows on all ranks.
+  [[nodiscard]] Team& team() const { return *team_; }
+
   [[nodiscard]] const std::vector<detail::RowSpec>& specs() const { return specs_; }
 
  private:
+  template <typename T, typename Signature, typename Fixture, typename... Axes>
+  void add_rows(const detail::RowSpec& row, Signature Fixture::*method, const Axes&... axes) {
+    static_assert(std::is_base_of_v<GpuFixture, Fixture>, "the class must derive from GpuFixture");
+    static_assert(std::is_void_v<T>, "the type in the name is the fixture's own: leave out add's template argument");
+    const auto body = [method](benchmark::State& state, const auto&... values) {
+      Fixture fixture;
+      fixture.run_case(state, [&] { (fixture.*method)(state, values...); });
+    };
+    expand(in_family<typename detail::ElementOf<Fixture>::Type>(row), body, axes...);
+  }
+
+  template <typename T, typename Function, typename... Axes>
+  void add_rows(const detail::RowSpec& row, Function function, const Axes&... axes) {
+    const auto body = [function](benchmark::State& state, const auto&... values) mutable {
+      detail::StateRow adapter(state);
+      function(static_cast<Row&>(adapter), values...);
+    };
+    expand(in_family<T>(row), body, axes...);
+  }
+
   template <typename T>
-  [[nodiscard]] std::string stem(const std::string& variant) const {
+  [[nodiscard]] detail::RowSpec in_family(detail::RowSpec row) const {
     const std::string type = kTypeName<T>;
-    return concat(family_, type.empty() ? "" : "<" + type + ">", "/", variant);
+    row.name = concat(family_, type.empty() ? "" : "<" + type + ">", "/", row.name);
+    return row;
   }
 
-  template <typename Fixture>
-  void expand(const std::string& name, bool needs_gpu, const Fixture& fixture) {
-    specs_.push_back({name, needs_gpu, fixture});
+  template <typename Body>
+  void expand(detail::RowSpec row, const Body& body) {
+    row.body = body;
+    specs_.push_back(std::move(row));
   }
 
-  template <typename Fixture, typename First, typename... Rest>
-  void expand(const std::string& name, bool needs_gpu, const Fixture& fixture, const Axis<First>& first,
-              const Axis<Rest>&... rest) {
-    for (const First& value : first.values) {
-      const auto with_value = [fixture, value](Row& row, const Rest&... values) { fixture(row, value, values...); };
-      expand(concat(name, "/", first.name, ":", value), needs_gpu, with_value, rest...);
+  template <typename Body, typename Value, typename... Rest>
+  void expand(const detail::RowSpec& stem, const Body& body, const Axis<Value>& axis, const Rest&... rest) {
+    for (const Value& value : axis.values) {
+      detail::RowSpec row = stem;
+      if (!axis.name.empty()) row.name += concat("/", axis.name, ":", value);
+      const auto with_value = [call = body, value](benchmark::State& state, const auto&... values) mutable {
+        call(state, std::as_const(value), values...);
+      };
+      expand(row, with_value, rest...);
     }
+  }
+
+  template <typename Body, typename... Rest>
+  void expand(detail::RowSpec row, const Body& body, const FixedAxis& axis, const Rest&... rest) {
+    row.name += concat("/", axis.name, ":", axis.value);
+    expand(row, body, rest...);
+  }
+
+  template <typename Body, typename... Rest>
+  void expand(detail::RowSpec row, const Body& body, const detail::AllRanks& ranks, const Rest&... rest) {
+    row.on_all_ranks = true;
+    expand(row, body, FixedAxis{"ranks", concat(ranks.count)}, rest...);
   }
 
   std::string family_;
   detail::FlagValues flags_;
+  Team* team_;
   std::vector<detail::RowSpec> specs_;
 };
 
-/// Define one at namespace scope, and the program has the family. `add_rows` runs once the flags are known.
+/// Define one at namespace scope, and `warpmark::run` has the family. `add_rows` runs once the flags are known.
 class Family {
  public:
   Family(About about, std::function<void(Rows&)> add_rows);
+  /// With several, as in `add_rows<float>, add_rows<double>`.
+  template <typename... More>
+  Family(About about, void (*first)(Rows&), void (*second)(Rows&), More... more)
+      : Family(std::move(about), [=](Rows& rows) { (first(rows), second(rows), (more(rows), ...)); }) {}
   Family(const Family&) = delete;
   Family& operator=(const Family&) = delete;
   ~Family() = default;
@@ -122,7 +191,7 @@ class Family {
   static std::vector<const Family*> all();
 
   [[nodiscard]] const About& about() const { return about_; }
-  [[nodiscard]] std::vector<detail::RowSpec> rows(const detail::FlagValues& flags) const;
+  [[nodiscard]] std::vector<detail::RowSpec> rows(const detail::FlagValues& flags, Team& team) const;
 
  private:
   About about_;

@@ -1,77 +1,13 @@
-// What a fixture tells the harness: what to run, how much work that is, and what is right.
+// Rows as plain functions, for programs written against release 1.0. A `Row` stands for the `benchmark::State`.
 #pragma once
-
-#include <cuda_runtime_api.h>
 
 #include <functional>
 #include <string>
-#include <type_traits>
 
-#include <warpmark/verify.hpp>
-
-// Given `{.a = 1, .c = 3}`, it drops all that follows the member that was left out, and says nothing.
-#if defined(__CUDACC__) && __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ == 0
-#error "nvcc 12.0 miscompiles designated initialisers: put the fixture in a .cpp file, or use CUDA 12.1 or later"
-#endif
+#include <warpmark/fixture.hpp>
 
 namespace warpmark {
 
-/// What one operation needs, never what a wasteful variant moves.
-struct Work {
-  double bytes = 0;
-  double flops = 0;
-
-  template <typename Bytes, typename Flops>
-  static Work of(Bytes bytes, Flops flops) {
-    return {static_cast<double>(bytes), static_cast<double>(flops)};
-  }
-  template <typename Count>
-  static Work moving(Count bytes) {
-    return {.bytes = static_cast<double>(bytes)};
-  }
-  template <typename Count>
-  static Work computing(Count flops) {
-    return {.flops = static_cast<double>(flops)};
-  }
-};
-
-/// The measured ceiling that `pct_of_bound` refers to.
-enum class Bound { kNone, kDramRead, kDramCopy, kFmaFloat, kFmaDouble, kHostToDevice, kDeviceToHost, kHostRead };
-
-template <typename T>
-inline constexpr Bound kFmaBound = std::is_same_v<T, double> ? Bound::kFmaDouble : Bound::kFmaFloat;
-
-enum class Clock {
-  kGatedEvents,  ///< CUDA events behind a blocking kernel, which hides launch jitter. `run` must not wait for the card.
-  kEvents,       ///< Plain events: for work that waits for the card, or that queues hundreds of calls.
-  kHost,         ///< The host's clock around `run`: for costs that events cannot see.
-};
-
-enum class Cache { kFlushed, kWarm };
-
-struct Job {
-  Work work{};
-  Bound bound = Bound::kNone;
-  /// How many GPUs share the work. The ceiling counts so many times.
-  int devices = 1;
-  /// One call of `run` does this many operations. The row's time and work are those of one.
-  double operations = 1;
-  Clock clock = Clock::kGatedEvents;
-  Cache cache = Cache::kFlushed;
-  /// The row may pass the DRAM peak, since it does not fetch all of its bytes from there.
-  bool reuses_on_chip = false;
-  /// What must be said beside the row's figure.
-  std::string note{};
-
-  /// Optional and untimed, before every `run`: resets what `run` accumulates into.
-  std::function<void(cudaStream_t)> prepare{};
-  /// The timed work. It goes on the given stream, or joins it before the end. CPU rows get no stream.
-  std::function<void(cudaStream_t)> run{};
-  /// Called once in a process, when the first `run` has finished.
-  std::function<Verdict()> check{};
-};
-
-/// One benchmark, as its fixture sees it. A fixture that throws `CannotRun` is skipped; any other exception fails it.
 class Row {
  public:
   Row() = default;
@@ -79,15 +15,27 @@ class Row {
   Row& operator=(const Row&) = delete;
   virtual ~Row() = default;
 
-  /// Checks, warms up and times the job. Call it once. Returns the seconds of one operation.
+  /// As those of `GpuFixture`.
   virtual double measure(const Job& job) = 0;
-
-  /// After `measure`, for a counter: the time of `other`, which is not checked, over that of the job's `run`. The two
-  /// take turns, so that a machine that drifts affects both alike.
   virtual double relative_time(const Job& job, const std::function<void(cudaStream_t)>& other) = 0;
 
-  /// Adds a figure to the row. One that is set in `check` holds for every repetition.
+  /// As `state.counters[name] = value`.
   virtual void counter(const std::string& name, double value) = 0;
 };
 
+namespace detail {
+
+class StateRow final : public Row {
+ public:
+  explicit StateRow(benchmark::State& state) : state_(state) {}
+
+  double measure(const Job& job) override;
+  double relative_time(const Job& job, const std::function<void(cudaStream_t)>& other) override;
+  void counter(const std::string& name, double value) override { state_.counters[name] = value; }
+
+ private:
+  benchmark::State& state_;
+};
+
+}  // namespace detail
 }  // namespace warpmark

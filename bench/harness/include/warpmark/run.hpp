@@ -10,8 +10,8 @@ struct Build {
   std::string commit{};
 };
 
-/// A whole benchmark program: reads the flags, runs the selected rows of every `Family`, and returns the exit code.
-/// Call it once in a process, or link `warpmark::main`.
+/// A whole benchmark program: reads the flags, runs the selected rows of every `Family` and every benchmark that
+/// is registered with the library, and returns the exit code. Call it once in a process, or link `warpmark::main`.
 int run(int argc, char** argv, const Build& build = {});
 
 }  // namespace warpmark

@@ -4,6 +4,7 @@
 #include <warpmark/buffer.hpp>
 #include <warpmark/device.hpp>
 #include <warpmark/family.hpp>
+#include <warpmark/fixture.hpp>
 #include <warpmark/handles.hpp>
 #include <warpmark/random.hpp>
 #include <warpmark/verify.hpp>
