@@ -6,44 +6,46 @@ namespace warpmark::arithmetic {
 namespace {
 
 template <typename T, Op Operation>
-void throughput(Row& row) {
-  DeviceBuffer<T> out(8 * resident_threads());
-  const double steps = static_cast<double>(out.size()) * kChains * kSteps;
-  constexpr bool kFloating = std::is_floating_point_v<T>;
-  // The host has no __sinf or rsqrt, so those two are compared with the exact functions.
-  const Tolerance tolerance{.relative = Operation == Op::kFastSin || Operation == Op::kRsqrt ? 1e-5 : 0};
-  const double seconds =
-      row.measure({.work = Work::computing(kFloating ? steps * (Operation == Op::kFma ? 2 : 1) : 0),
-                   .bound = kFloating ? kFmaBound<T> : Bound::kNone,
-                   .run = [&](cudaStream_t stream) { run_on_card<Operation>(out.view(), stream); },
-                   .check = [&] { return matches(out, periodic(kKinds, run_chains<Operation, T>), tolerance); }});
-  row.counter("steps_per_second", steps / seconds);
-}
-
-template <typename T>
-void add_rows(Rows& rows) {
-  rows.add<T>("Throughput/op:add", throughput<T, Op::kAdd>);
-  rows.add<T>("Throughput/op:multiply", throughput<T, Op::kMultiply>);
-  rows.add<T>("Throughput/op:fma", throughput<T, Op::kFma>);
-  rows.add<T>("Throughput/op:divide", throughput<T, Op::kDivide>);
-  if constexpr (std::is_integral_v<T>) {
-    rows.add<T>("Throughput/op:modulo", throughput<T, Op::kModulo>);
-    rows.add<T>("Throughput/op:mul24", throughput<T, Op::kMul24>);
-  } else {
-    rows.add<T>("Throughput/op:reciprocal", throughput<T, Op::kReciprocal>);
-    rows.add<T>("Throughput/op:sqrt", throughput<T, Op::kSqrt>);
-    rows.add<T>("Throughput/op:rsqrt", throughput<T, Op::kRsqrt>);
-    rows.add<T>("Throughput/op:minimum", throughput<T, Op::kMinimum>);
-    rows.add<T>("Throughput/op:convert", throughput<T, Op::kConvert>);
+struct Arithmetic : GpuFixture {
+  void throughput(benchmark::State& state) {
+    DeviceBuffer<T> out(8 * resident_threads());
+    const double steps = static_cast<double>(out.size()) * kChains * kSteps;
+    constexpr bool kFloating = std::is_floating_point_v<T>;
+    // The host has no __sinf or rsqrt, so those two are compared with the exact functions.
+    const Tolerance tolerance{.relative = Operation == Op::kFastSin || Operation == Op::kRsqrt ? 1e-5 : 0};
+    const Job job{.work = Work::computing(kFloating ? steps * (Operation == Op::kFma ? 2 : 1) : 0),
+                  .bound = kFloating ? kFmaBound<T> : Bound::kNone,
+                  .run = [&](cudaStream_t stream) { run_on_card<Operation>(out.view(), stream); },
+                  .check = [&] { return matches(out, periodic(kKinds, run_chains<Operation, T>), tolerance); }};
+    state.counters["steps_per_second"] = steps / measure(state, job);
   }
-  if constexpr (std::is_same_v<T, float>) rows.add<T>("Throughput/op:fast_sin", throughput<T, Op::kFastSin>);
-}
+};
 
 Claim against_add(const char* taught, const char* row, double low, double high) {
   return {.taught = taught, .row = row, .over = "Arithmetic<float>/Throughput/op:add", .low = low, .high = high};
 }
 
 constexpr double kNoLimit = std::numeric_limits<double>::infinity();
+
+template <typename T>
+void add_rows(Rows& rows) {
+  const auto add = [&](const char* op, auto method) { rows.add("Throughput", method, FixedAxis{"op", op}); };
+  add("add", &Arithmetic<T, Op::kAdd>::throughput);
+  add("multiply", &Arithmetic<T, Op::kMultiply>::throughput);
+  add("fma", &Arithmetic<T, Op::kFma>::throughput);
+  add("divide", &Arithmetic<T, Op::kDivide>::throughput);
+  if constexpr (std::is_integral_v<T>) {
+    add("modulo", &Arithmetic<T, Op::kModulo>::throughput);
+    add("mul24", &Arithmetic<T, Op::kMul24>::throughput);
+  } else {
+    add("reciprocal", &Arithmetic<T, Op::kReciprocal>::throughput);
+    add("sqrt", &Arithmetic<T, Op::kSqrt>::throughput);
+    add("rsqrt", &Arithmetic<T, Op::kRsqrt>::throughput);
+    add("minimum", &Arithmetic<T, Op::kMinimum>::throughput);
+    add("convert", &Arithmetic<T, Op::kConvert>::throughput);
+  }
+  if constexpr (std::is_same_v<T, float>) add("fast_sin", &Arithmetic<T, Op::kFastSin>::throughput);
+}
 
 const Family kFamily(
     {.name = "Arithmetic",
@@ -57,11 +59,7 @@ const Family kFamily(
                 against_add("A division costs far more than an add.", "Arithmetic<float>/Throughput/op:divide", 8,
                             kNoLimit),
                 against_add("double costs far more than float.", "Arithmetic<double>/Throughput/op:add", 8, kNoLimit)}},
-    [](Rows& rows) {
-      add_rows<float>(rows);
-      add_rows<double>(rows);
-      add_rows<int>(rows);
-    });
+    add_rows<float>, add_rows<double>, add_rows<int>);
 
 }  // namespace
 }  // namespace warpmark::arithmetic

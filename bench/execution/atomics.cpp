@@ -6,30 +6,22 @@ namespace warpmark::atomics {
 namespace {
 
 template <typename T, Space Where>
-void contention(Row& row, Op op, int addresses) {
-  DeviceBuffer<T> counters(4 * resident_threads());
-  const auto expected = periodic(kBlockThreads, [&](int counter) { return final_value(op, addresses, counter); });
-  const double seconds =
-      row.measure({.cache = Cache::kWarm,
-                   .prepare = [&](cudaStream_t stream) { counters.zero(stream); },
-                   .run = [&](cudaStream_t stream) { contend(Where, op, addresses, counters.view(), stream); },
-                   .check = [&] { return matches(counters, expected); }});
-  row.counter("atomics_per_second", static_cast<double>(counters.size()) * kSteps / seconds);
-}
+struct Atomics : GpuFixture {
+  void contention(benchmark::State& state, Op op, int addresses) {
+    DeviceBuffer<T> counters(4 * resident_threads());
+    const auto expected = periodic(kBlockThreads, [&](int counter) { return final_value(op, addresses, counter); });
+    const Job job{.cache = Cache::kWarm,
+                  .prepare = [&](cudaStream_t stream) { counters.zero(stream); },
+                  .run = [&](cudaStream_t stream) { contend(Where, op, addresses, counters.view(), stream); },
+                  .check = [&] { return matches(counters, expected); }};
+    state.counters["atomics_per_second"] = static_cast<double>(counters.size()) * kSteps / measure(state, job);
+  }
+};
 
 template <typename T>
 void add_pair(Rows& rows, const Choice<Op>& ops, const Axis<int>& addresses) {
-  rows.add<T>("Global", contention<T, Space::kGlobal>, ops, addresses);
-  rows.add<T>("Shared", contention<T, Space::kShared>, ops, addresses);
-}
-
-void add_rows(Rows& rows) {
-  const Choice<Op> add("op", {{"add", Op::kAdd}});
-  const Axis sweep("addresses", {1, 4, 32, kBlockThreads});
-  add_pair<int>(rows, add, sweep);
-  add_pair<int>(rows, {"op", {{"minimum", Op::kMinimum}, {"exchange", Op::kExchange}, {"cas", Op::kCompareAndSwap}}},
-                {"addresses", {1, kBlockThreads}});
-  add_pair<float>(rows, add, sweep);
+  rows.add("Global", &Atomics<T, Space::kGlobal>::contention, ops, addresses);
+  rows.add("Shared", &Atomics<T, Space::kShared>::contention, ops, addresses);
 }
 
 const Family kFamily(
@@ -45,7 +37,15 @@ const Family kFamily(
                  .row = "Atomics<int>/Shared/op:add/addresses:1",
                  .over = "Atomics<int>/Shared/op:add/addresses:256",
                  .low = 4}}},
-    add_rows);
+    [](Rows& rows) {
+      const Choice<Op> add("op", {{"add", Op::kAdd}});
+      const Axis sweep("addresses", {1, 4, 32, kBlockThreads});
+      add_pair<int>(rows, add, sweep);
+      add_pair<int>(rows,
+                    {"op", {{"minimum", Op::kMinimum}, {"exchange", Op::kExchange}, {"cas", Op::kCompareAndSwap}}},
+                    {"addresses", {1, kBlockThreads}});
+      add_pair<float>(rows, add, sweep);
+    });
 
 }  // namespace
 }  // namespace warpmark::atomics

@@ -5,25 +5,20 @@
 namespace warpmark::barrier {
 namespace {
 
-/// The row's time is that of one block's round.
-template <bool WithBarriers>
-void rounds(Row& row, int block_threads, int resident) {
-  const RandomBuffer<float> in(multiprocessors() * resident * block_threads, {.high = 100, .whole = true});
-  DeviceBuffer<float> out(in.size());
-  row.measure(
-      {.work = Work::computing(2 * kStepsPerRound * out.size() / resident),
-       .bound = Bound::kFmaFloat,
-       .operations = static_cast<double>(kRounds * resident),
-       .run = [&](cudaStream_t stream) { run_rounds(WithBarriers, in.data(), out.view(), block_threads, stream); },
-       .check = [&] { return matches(out, [&](std::size_t i) { return in[i] + kRounds * kStepsPerRound; }); }});
-}
-
-void add_rows(Rows& rows) {
-  const Axis blocks("block", {32, 128, 512, 1024});
-  const Axis resident("resident", {1, 2});
-  rows.add<float>("Without", rounds<false>, blocks, resident);
-  rows.add<float>("With", rounds<true>, blocks, resident);
-}
+template <typename T, bool Synced>
+struct Barrier : GpuFixture {
+  /// The row's time is that of one block's round.
+  void rounds(benchmark::State& state, int threads, int resident) {
+    const RandomBuffer<T> in(multiprocessors() * resident * threads, {.high = 100, .whole = true});
+    DeviceBuffer<T> out(in.size());
+    measure(state,
+            {.work = Work::computing(2 * kStepsPerRound * out.size() / resident),
+             .bound = kFmaBound<T>,
+             .operations = static_cast<double>(kRounds * resident),
+             .run = [&](cudaStream_t on) { run_rounds(Synced, in.data(), out.view(), threads, on); },
+             .check = [&] { return matches(out, [&](std::size_t i) { return in[i] + kRounds * kStepsPerRound; }); }});
+  }
+};
 
 const Family kFamily(
     {.name = "Barrier",
@@ -38,7 +33,12 @@ const Family kFamily(
                  .row = "Barrier<float>/With/block:512/resident:2",
                  .over = "Barrier<float>/With/block:512/resident:1",
                  .high = 0.9}}},
-    add_rows);
+    [](Rows& rows) {
+      const Axis blocks("block", {32, 128, 512, 1024});
+      const Axis resident("resident", {1, 2});
+      rows.add("Without", &Barrier<float, false>::rounds, blocks, resident);
+      rows.add("With", &Barrier<float, true>::rounds, blocks, resident);
+    });
 
 }  // namespace
 }  // namespace warpmark::barrier

@@ -10,44 +10,44 @@ namespace {
 constexpr unsigned kItems = 1U << 24U;
 constexpr BusyWork kWork{.steps = 1024};  // So that arithmetic is the bottleneck.
 
-void computing(Row& row, unsigned blocks, unsigned block_threads) {
-  const RandomBuffer<float> in(kItems, {});
-  DeviceBuffer<float> out(kItems);
-  const auto expected = [&](std::size_t i) { return kWork.result_for(in[i]); };
-  row.counter("blocks", blocks);
-  row.measure({.work = Work::of(2 * in.size_bytes(), kItems * kWork.flops()),
-               .bound = Bound::kFmaFloat,
-               .run =
-                   [&](cudaStream_t stream) {
-                     run_busy_work(in.data(), out.view(), kWork, {blocks, block_threads}, stream);
-                   },
-               .check = [&] { return matches(out, expected, BusyWork::kTolerance); }});
-}
+template <typename T>
+struct BlockSize : GpuFixture {
+  void by_size(benchmark::State& state, unsigned threads) { computing(state, {ceil_div(kItems, threads), threads}); }
 
-void by_size(Row& row, unsigned block_threads) { computing(row, ceil_div(kItems, block_threads), block_threads); }
+  /// The blocks are given in percent of the multiprocessors, and rounded up.
+  void by_count(benchmark::State& state, unsigned pct) {
+    computing(state, {ceil_div(multiprocessors() * pct, 100U), 1024});
+  }
 
-/// The blocks are given in percent of the multiprocessors, and rounded up.
-void by_count(Row& row, unsigned blocks_pct) { computing(row, ceil_div(multiprocessors() * blocks_pct, 100U), 1024); }
+  void by_shape(benchmark::State& state, dim3 block) {
+    constexpr unsigned kSide = 512;
+    const RandomBuffer<T> in(std::size_t{kSide} * kSide * kSide, {});
+    DeviceBuffer<T> out(in.size());
+    measure(state, {.work = Work::moving(2 * in.size_bytes()),
+                    .bound = Bound::kDramCopy,
+                    .run = [&](cudaStream_t stream) { copy_cube(in.data(), out.data(), kSide, block, stream); },
+                    .check = [&] { return matches(out, [&](std::size_t i) { return in[i]; }); }});
+  }
 
-void by_shape(Row& row, dim3 block) {
-  constexpr unsigned kSide = 512;
-  const RandomBuffer<float> in(std::size_t{kSide} * kSide * kSide, {});
-  DeviceBuffer<float> out(in.size());
-  row.measure({.work = Work::moving(2 * in.size_bytes()),
-               .bound = Bound::kDramCopy,
-               .run = [&](cudaStream_t stream) { copy_cube(in.data(), out.data(), kSide, block, stream); },
-               .check = [&] { return matches(out, [&](std::size_t i) { return in[i]; }); }});
-}
+  void computing(benchmark::State& state, const LaunchShape& shape) {
+    const RandomBuffer<T> in(kItems, {});
+    DeviceBuffer<T> out(kItems);
+    const auto expected = [&](std::size_t i) { return kWork.result_for(in[i]); };
+    state.counters["blocks"] = shape.grid.x;
+    measure(state, {.work = Work::of(2 * in.size_bytes(), kItems * kWork.flops()),
+                    .bound = kFmaBound<T>,
+                    .run = [&](cudaStream_t stream) { run_busy_work(in.data(), out.view(), kWork, shape, stream); },
+                    .check = [&] { return matches(out, expected, BusyWork::kTolerance); }});
+  }
+};
 
 void add_rows(Rows& rows) {
-  rows.add<float>("Threads/op:compute", by_size, Axis<unsigned>("block", {32, 33, 48, 64, 100, 128, 256, 512, 1024}));
-  rows.add<float>("Waves/op:compute", by_count, Axis<unsigned>("blocks_pct", {50, 100, 101, 200, 201, 1601}));
-  rows.add<float>("Shape/op:copy", by_shape,
-                  Choice<dim3>("block", {{"256x1x1", {256, 1, 1}},
-                                         {"32x8x1", {32, 8, 1}},
-                                         {"16x16x1", {16, 16, 1}},
-                                         {"8x8x4", {8, 8, 4}},
-                                         {"4x8x8", {4, 8, 8}}}));
+  const FixedAxis compute{"op", "compute"};
+  const auto shape = [](int x, int y, int z) { return Named<dim3>{concat(x, "x", y, "x", z), dim3(x, y, z)}; };
+  const Axis shapes("block", {shape(256, 1, 1), shape(32, 8, 1), shape(16, 16, 1), shape(8, 8, 4), shape(4, 8, 8)});
+  rows.add("Threads", &BlockSize<float>::by_size, compute, Axis("block", {32, 33, 48, 64, 100, 128, 256, 512, 1024}));
+  rows.add("Waves", &BlockSize<float>::by_count, compute, Axis("blocks_pct", {50, 100, 101, 200, 201, 1601}));
+  rows.add("Shape", &BlockSize<float>::by_shape, FixedAxis{"op", "copy"}, shapes);
 }
 
 const Family kFamily(

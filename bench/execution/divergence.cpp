@@ -5,28 +5,19 @@
 namespace warpmark::divergence {
 namespace {
 
-template <Branch Kind, Split How>
-void branches(Row& row, int count) {
-  const Paths paths{count, How};
-  const RandomBuffer<float> in(8 * resident_threads(), {.high = 100, .whole = true});
-  DeviceBuffer<float> out(in.size());
-  const auto expected = [&](std::size_t i) {
-    return in[i] + kSteps * (Kind == Branch::kShort ? 1.5 : paths.of(i) + 1);
-  };
-  row.measure({.work = Work::computing(2 * kSteps * out.size()),
-               .bound = Bound::kFmaFloat,
-               .run = [&](cudaStream_t stream) { take_paths(Kind, paths, in.data(), out.view(), stream); },
-               .check = [&] { return matches(out, expected); }});
-}
-
-void add_rows(Rows& rows) {
-  const Axis paths("paths", {1, 2, 4, 8, 16, 32});
-  rows.add<float>("ByLane", branches<Branch::kLong, Split::kByLane>, paths);
-  rows.add<float>("ByWarp", branches<Branch::kLong, Split::kByWarp>, paths);
-  rows.add<float>("Table", branches<Branch::kTable, Split::kByLane>, Axis("paths", {32}));
-  rows.add<float>("ByLane/arms:short", branches<Branch::kShort, Split::kByLane>, Axis("paths", {2}));
-  rows.add<float>("ByWarp/arms:short", branches<Branch::kShort, Split::kByWarp>, Axis("paths", {2}));
-}
+template <typename T, Split How, Branch Kind = Branch::kLong>
+struct Divergence : GpuFixture {
+  void branches(benchmark::State& state, int count) {
+    const Paths paths{count, How};
+    const RandomBuffer<T> in(8 * resident_threads(), {.high = 100, .whole = true});
+    DeviceBuffer<T> out(in.size());
+    const auto step = [&](std::size_t i) { return Kind == Branch::kShort ? 1.5 : paths.of(i) + 1; };
+    measure(state, {.work = Work::computing(2 * kSteps * out.size()),
+                    .bound = kFmaBound<T>,
+                    .run = [&](cudaStream_t stream) { take_paths(Kind, paths, in.data(), out.view(), stream); },
+                    .check = [&] { return matches(out, [&](std::size_t i) { return in[i] + kSteps * step(i); }); }});
+  }
+};
 
 const Family kFamily(
     {.name = "Divergence",
@@ -41,7 +32,17 @@ const Family kFamily(
                  .row = "Divergence<float>/ByWarp/paths:32",
                  .over = "Divergence<float>/ByWarp/paths:1",
                  .high = 1.25}}},
-    add_rows);
+    [](Rows& rows) {
+      const Axis paths("paths", {1, 2, 4, 8, 16, 32});
+      const FixedAxis arms{"arms", "short"};
+      rows.add("ByLane", &Divergence<float, Split::kByLane>::branches, paths);
+      rows.add("ByWarp", &Divergence<float, Split::kByWarp>::branches, paths);
+      rows.add("Table", &Divergence<float, Split::kByLane, Branch::kTable>::branches, Axis("paths", {32}));
+      rows.add("ByLane", &Divergence<float, Split::kByLane, Branch::kShort>::branches, arms, Axis("paths", {2}));
+      rows.add("ByWarp", &Divergence<float, Split::kByWarp, Branch::kShort>::branches, arms, Axis("paths", {2}));
+      rows.add("ByLane", &Divergence<double, Split::kByLane>::branches, Axis("paths", {1, 8}));
+      rows.add("ByWarp", &Divergence<double, Split::kByWarp>::branches, Axis("paths", {1, 8}));
+    });
 
 }  // namespace
 }  // namespace warpmark::divergence

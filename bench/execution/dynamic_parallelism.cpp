@@ -9,38 +9,33 @@ namespace {
 
 enum class From { kDevice, kHost, kFlattened };
 
-template <From Where>
-void uneven(Row& row, int count) {
-  // From 64 items to 65,536, with as many small segments as large ones.
-  const Random<int> doublings{.low = 0, .high = 11};
-  std::vector<unsigned> starts{0};
-  for (int segment = 0; segment < count; ++segment) starts.push_back(starts.back() + (64U << doublings(segment)));
-  const DeviceBuffer<unsigned> device_starts(starts);
-  const PinnedBuffer<unsigned> host_starts(starts.size());
-  const RandomBuffer<float> in(starts.back(), {});
-  DeviceBuffer<float> out(in.size());
-  const Segments segments{device_starts.view(), in.data(), out.data()};
+template <typename T, From Where>
+struct DynamicParallelism : GpuFixture {
+  void uneven(benchmark::State& state, int count) {
+    // From 64 items to 65,536, with as many small segments as large ones.
+    const Random<int> doublings{.low = 0, .high = 11};
+    std::vector<unsigned> starts{0};
+    for (int segment = 0; segment < count; ++segment) starts.push_back(starts.back() + (64U << doublings(segment)));
+    const DeviceBuffer<unsigned> device_starts(starts);
+    const PinnedBuffer<unsigned> host_starts(starts.size());
+    const RandomBuffer<T> in(starts.back(), {});
+    DeviceBuffer<T> out(in.size());
+    const Segments segments{device_starts.view(), in.data(), out.data()};
 
-  const auto run = [&](cudaStream_t stream) {
-    if (Where == From::kDevice) launch_from_device(segments, stream);
-    if (Where == From::kHost) launch_from_host(segments, host_starts.data(), stream);
-    if (Where == From::kFlattened) launch_flattened(segments, stream);
-  };
-  const auto expected = [&](std::size_t i) {
-    return in[i] * static_cast<float>(std::upper_bound(starts.begin(), starts.end(), i) - starts.begin());
-  };
-  row.measure({.work = Work::moving(2 * in.size_bytes()),
-               .clock = Where == From::kHost ? Clock::kEvents : Clock::kGatedEvents,
-               .run = run,
-               .check = [&] { return matches(out, expected); }});
-}
-
-void add_rows(Rows& rows) {
-  const Axis segments("segments", {8, 256});
-  rows.add<float>("FromHost", uneven<From::kHost>, segments);
-  rows.add<float>("FromDevice", uneven<From::kDevice>, segments);
-  rows.add<float>("Flattened", uneven<From::kFlattened>, segments);
-}
+    const auto run = [&](cudaStream_t stream) {
+      if (Where == From::kDevice) launch_from_device(segments, stream);
+      if (Where == From::kHost) launch_from_host(segments, host_starts.data(), stream);
+      if (Where == From::kFlattened) launch_flattened(segments, stream);
+    };
+    const auto expected = [&](std::size_t i) {
+      return in[i] * static_cast<T>(std::upper_bound(starts.begin(), starts.end(), i) - starts.begin());
+    };
+    measure(state, {.work = Work::moving(2 * in.size_bytes()),
+                    .clock = Where == From::kHost ? Clock::kEvents : Clock::kGatedEvents,
+                    .run = run,
+                    .check = [&] { return matches(out, expected); }});
+  }
+};
 
 const Family kFamily(
     {.name = "DynamicParallelism",
@@ -53,7 +48,12 @@ const Family kFamily(
                  .row = "DynamicParallelism<float>/FromHost/segments:8",
                  .over = "DynamicParallelism<float>/FromDevice/segments:8",
                  .low = 1.05}}},
-    add_rows);
+    [](Rows& rows) {
+      const Axis segments("segments", {8, 256});
+      rows.add("FromHost", &DynamicParallelism<float, From::kHost>::uneven, segments);
+      rows.add("FromDevice", &DynamicParallelism<float, From::kDevice>::uneven, segments);
+      rows.add("Flattened", &DynamicParallelism<float, From::kFlattened>::uneven, segments);
+    });
 
 }  // namespace
 }  // namespace warpmark::dynamic_parallelism

@@ -14,62 +14,52 @@ struct Case {
   float high;
 };
 
-/// Single values at a million arguments. Reports the worst error, and fails past what the guide allows.
-Verdict within_documented_error(Row& row, const Case& what, bool intrinsic) {
-  const RandomBuffer<float> arguments(std::size_t{1} << 20U, {.seed = 2, .low = what.low, .high = what.high});
-  DeviceBuffer<float> results(arguments.size());
-  sum_function(what.function, intrinsic, arguments.view(), 1, results.view(), nullptr);
-  const std::vector<float> values = results.to_host();
+template <typename T, bool Intrinsic>
+struct FastMath : GpuFixture {
+  void function_sums(benchmark::State& state, const Case& what) {
+    constexpr int kTerms = 256;
+    const RandomBuffer<T> arguments(1024, {.low = what.low, .high = what.high - kTerms * kSpacing});
+    DeviceBuffer<T> sums(8 * resident_threads());
+    const auto expected = periodic(arguments.size(), [&](std::size_t i) {
+      double sum = 0;
+      T x = arguments[i];
+      for (int term = 0; term < kTerms; ++term, x += kSpacing) sum += exact(what.function, x);
+      return sum;
+    });
 
-  double worst_ulp = 0;
-  double worst = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const double rounded = static_cast<float>(exact(what.function, arguments[i]));
-    const Tolerance allowed{.absolute = allowed_error(what.function, intrinsic, arguments[i])};
-    if (!allowed.accepts(values[i], rounded))
-      return close_to(concat("f(", arguments[i], ")"), values[i], rounded, allowed);
-    worst = std::max(worst, std::abs(values[i] - rounded));
-    if (rounded != 0) worst_ulp = std::max(worst_ulp, std::abs(values[i] - rounded) / ulp_at(rounded));
+    const auto run = [&](cudaStream_t stream) {
+      sum_function(what.function, Intrinsic, arguments.view(), kTerms, sums.view(), stream);
+    };
+    const auto check = [&] {
+      return matches(sums, expected, {.relative = 2e-5, .absolute = 2e-4}) & within_documented_error(state, what);
+    };
+    const double seconds = measure(state, {.run = run, .check = check});
+    state.counters["values_per_second"] = static_cast<double>(sums.size()) * kTerms / seconds;
   }
-  row.counter("max_error_ulp", worst_ulp);
-  if (what.function == Function::kSin) row.counter("max_error", worst);  // Near its zeros, only this says anything.
-  return Verdict::right();
-}
 
-template <bool Intrinsic>
-void function_sums(Row& row, const Case& what) {
-  constexpr int kTerms = 256;
-  const RandomBuffer<float> arguments(1024, {.low = what.low, .high = what.high - kTerms * kSpacing});
-  DeviceBuffer<float> sums(8 * resident_threads());
-  const auto expected = periodic(arguments.size(), [&](std::size_t i) {
-    double sum = 0;
-    float x = arguments[i];
-    for (int term = 0; term < kTerms; ++term, x += kSpacing) sum += exact(what.function, x);
-    return sum;
-  });
+  /// Single values at a million arguments. Reports the worst error, and fails past what the guide allows.
+  Verdict within_documented_error(benchmark::State& state, const Case& what) {
+    const RandomBuffer<T> arguments(std::size_t{1} << 20U, {.seed = 2, .low = what.low, .high = what.high});
+    DeviceBuffer<T> results(arguments.size());
+    sum_function(what.function, Intrinsic, arguments.view(), 1, results.view(), nullptr);
+    const std::vector<T> values = results.to_host();
 
-  const double seconds =
-      row.measure({.run =
-                       [&](cudaStream_t stream) {
-                         sum_function(what.function, Intrinsic, arguments.view(), kTerms, sums.view(), stream);
-                       },
-                   .check =
-                       [&] {
-                         return matches(sums, expected, {.relative = 2e-5, .absolute = 2e-4}) &
-                                within_documented_error(row, what, Intrinsic);
-                       }});
-  row.counter("values_per_second", static_cast<double>(sums.size()) * kTerms / seconds);
-}
-
-void add_rows(Rows& rows) {
-  const Choice<Case> cases("op", {{"sin", {Function::kSin, -3.14159F, 3.14159F}},
-                                  {"exp", {Function::kExp, -10, 10}},
-                                  {"log", {Function::kLog, 2.01F, 100}},
-                                  {"pow", {Function::kPow, 2.01F, 10}},
-                                  {"divide", {Function::kDivide, 1, 100}}});
-  rows.add<float>("Accurate", function_sums<false>, cases);
-  rows.add<float>("Intrinsic", function_sums<true>, cases);
-}
+    double worst_ulp = 0;
+    double worst = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const double rounded = static_cast<T>(exact(what.function, arguments[i]));
+      const Tolerance allowed{.absolute = allowed_error(what.function, Intrinsic, arguments[i])};
+      if (!allowed.accepts(values[i], rounded))
+        return close_to(concat("f(", arguments[i], ")"), values[i], rounded, allowed);
+      worst = std::max(worst, std::abs(values[i] - rounded));
+      if (rounded != 0) worst_ulp = std::max(worst_ulp, std::abs(values[i] - rounded) / ulp_at(rounded));
+    }
+    state.counters["max_error_ulp"] = worst_ulp;
+    if (what.function == Function::kSin)
+      state.counters["max_error"] = worst;  // Near its zeros, only this says anything.
+    return Verdict::right();
+  }
+};
 
 const Family kFamily(
     {.name = "FastMath",
@@ -85,7 +75,15 @@ const Family kFamily(
                  .over = "FastMath<float>/Accurate/op:exp",
                  .metric = "max_error_ulp",
                  .low = 1.5}}},
-    add_rows);
+    [](Rows& rows) {
+      const Choice<Case> cases("op", {{"sin", {Function::kSin, -3.14159F, 3.14159F}},
+                                      {"exp", {Function::kExp, -10, 10}},
+                                      {"log", {Function::kLog, 2.01F, 100}},
+                                      {"pow", {Function::kPow, 2.01F, 10}},
+                                      {"divide", {Function::kDivide, 1, 100}}});
+      rows.add("Accurate", &FastMath<float, false>::function_sums, cases);
+      rows.add("Intrinsic", &FastMath<float, true>::function_sums, cases);
+    });
 
 }  // namespace
 }  // namespace warpmark::fast_math

@@ -5,48 +5,42 @@
 namespace warpmark::occupancy {
 namespace {
 
-void dot(Row& row, int block_threads) {
-  const RandomBuffer<float> a(256 * kMiB / sizeof(float), {.seed = 1});
-  const RandomBuffer<float> b(a.size(), {.seed = 2});
-  const std::size_t per_block = block_threads * kDotItems;
-  DeviceBuffer<float> parts(a.size() / per_block);
-  const auto expected = [&](std::size_t part) {
-    double sum = 0;
-    for (std::size_t i = part * per_block; i < (part + 1) * per_block; ++i) sum += a[i] * b[i];
-    return sum;
-  };
-  row.measure({.work = Work::of(2 * a.size_bytes(), 2 * a.size()),
-               .bound = Bound::kDramRead,
-               .run = [&](cudaStream_t stream) { dot_parts(a.data(), b.data(), parts.view(), block_threads, stream); },
-               .check = [&] { return matches(parts, expected, {.relative = 1e-6}); }});
-}
+template <typename T>
+struct Occupancy : GpuFixture {
+  void dot(benchmark::State& state, int threads) {
+    const RandomBuffer<T> a(256 * kMiB / sizeof(T), {.seed = 1});
+    const RandomBuffer<T> b(a.size(), {.seed = 2});
+    const std::size_t per_block = threads * kDotItems;
+    DeviceBuffer<T> parts(a.size() / per_block);
+    const auto expected = [&](std::size_t part) {
+      double sum = 0;
+      for (std::size_t i = part * per_block; i < (part + 1) * per_block; ++i) sum += a[i] * b[i];
+      return sum;
+    };
+    measure(state, {.work = Work::of(2 * a.size_bytes(), 2 * a.size()),
+                    .bound = Bound::kDramRead,
+                    .run = [&](cudaStream_t on) { dot_parts(a.data(), b.data(), parts.view(), threads, on); },
+                    .check = [&] { return matches(parts, expected, {.relative = 1e-6}); }});
+  }
 
-void throttled(Row& row, Throttle throttle, int chains) {
-  constexpr BusyWork kWork{.steps = 32768};
-  const RandomBuffer<float> in(resident_threads(), {.high = 100, .whole = true});
-  DeviceBuffer<float> out(in.size());
-  const auto expected = [&](std::size_t i) { return chains * (in[i] + (chains - 1) / 2.0) + kWork.steps; };
-  row.measure({.work = Work::computing(static_cast<double>(out.size()) * kWork.flops()),
-               .bound = Bound::kFmaFloat,
-               .run = [&](cudaStream_t stream) { run_chains(in.data(), out.view(), kWork, chains, throttle, stream); },
-               .check = [&] { return matches(out, expected); }});
-}
+  void by_shared(benchmark::State& state, int blocks, int ilp) { throttled(state, {.blocks_by_shared = blocks}, ilp); }
 
-void by_shared(Row& row, int blocks, int chains) { throttled(row, {.blocks_by_shared = blocks}, chains); }
+  void by_registers(benchmark::State& state, int chains) {
+    const DeviceBuffer<T> zeros(std::vector<T>(kBallast, 0));
+    throttled(state, {.ballast = zeros.data()}, chains);
+  }
 
-void by_registers(Row& row, int chains) {
-  const DeviceBuffer<float> zeros(std::vector<float>(kBallast, 0));
-  throttled(row, {.ballast = zeros.data()}, chains);
-}
-
-void add_rows(Rows& rows) {
-  const Axis chains("ilp", {1, 2, 4, 8});
-  rows.add<float>("Dot/op:dot", dot, Axis("block", {32, 64, 128, 256, 512, 1024}));
-  rows.add<float>("SharedLimited/op:fma", by_shared, Axis("blocks", {1, 2, 4}), chains);
-  rows.add<float>("RegisterLimited/op:fma", by_registers, chains);
-  rows.add<float>(
-      "Unlimited/op:fma", [](Row& row, int count) { throttled(row, {}, count); }, chains);
-}
+  void throttled(benchmark::State& state, Throttle limit, int ilp) {
+    constexpr BusyWork kWork{.steps = 32768};
+    const RandomBuffer<T> in(resident_threads(), {.high = 100, .whole = true});
+    DeviceBuffer<T> out(in.size());
+    const auto expected = [&](std::size_t i) { return ilp * (in[i] + (ilp - 1) / 2.0) + kWork.steps; };
+    measure(state, {.work = Work::computing(static_cast<double>(out.size()) * kWork.flops()),
+                    .bound = kFmaBound<T>,
+                    .run = [&](cudaStream_t on) { run_chains(in.data(), out.view(), kWork, ilp, limit, on); },
+                    .check = [&] { return matches(out, expected); }});
+  }
+};
 
 const Family kFamily(
     {.name = "Occupancy",
@@ -67,7 +61,14 @@ const Family kFamily(
                  .row = "Occupancy<float>/SharedLimited/op:fma/blocks:2/ilp:8",
                  .over = "Occupancy<float>/Unlimited/op:fma/ilp:1",
                  .high = 1.1}}},
-    add_rows);
+    [](Rows& rows) {
+      const FixedAxis fma{"op", "fma"};
+      const Axis chains("ilp", {1, 2, 4, 8});
+      rows.add("Dot", &Occupancy<float>::dot, FixedAxis{"op", "dot"}, Axis("block", {32, 64, 128, 256, 512, 1024}));
+      rows.add("SharedLimited", &Occupancy<float>::by_shared, fma, Axis("blocks", {1, 2, 4}), chains);
+      rows.add("RegisterLimited", &Occupancy<float>::by_registers, fma, chains);
+      rows.add("Unlimited", &Occupancy<float>::throttled, fma, unnamed(Throttle{}), chains);
+    });
 
 }  // namespace
 }  // namespace warpmark::occupancy

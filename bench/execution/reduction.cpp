@@ -6,32 +6,32 @@ namespace warpmark::reduction {
 namespace {
 
 template <typename T, Method How>
-void summing(Row& row, std::size_t bytes, int packs) {
-  // Small whole numbers around zero: every partial sum is exact, so the result must be too, in any order.
-  const RandomBuffer<T> in(bytes / sizeof(T), {.low = -50, .high = 51, .whole = true});
-  DeviceBuffer<T> sum(1);
-  DeviceBuffer<char> scratch(0);
-  const auto expected = [&](std::size_t) {
-    double total = 0;
-    for (std::size_t i = 0; i < in.size(); ++i) total += in[i];
-    return total;
-  };
-  row.measure({.work = Work::moving(bytes),
-               .bound = Bound::kDramRead,
-               .run = [&](cudaStream_t stream) { reduce(How, packs, in.view(), sum.data(), scratch, stream); },
-               .check = [&] { return matches(sum, expected); }});
-}
+struct Reduction : GpuFixture {
+  void summing(benchmark::State& state, std::size_t bytes, int packs) {
+    // Small whole numbers around zero: every partial sum is exact, so the result must be too, in any order.
+    const RandomBuffer<T> in(bytes / sizeof(T), {.low = -50, .high = 51, .whole = true});
+    DeviceBuffer<T> sum(1);
+    DeviceBuffer<char> scratch(0);
+    const auto expected = [&](std::size_t) {
+      double total = 0;
+      for (std::size_t i = 0; i < in.size(); ++i) total += in[i];
+      return total;
+    };
+    measure(state, {.work = Work::moving(bytes),
+                    .bound = Bound::kDramRead,
+                    .run = [&](cudaStream_t stream) { reduce(How, packs, in.view(), sum.data(), scratch, stream); },
+                    .check = [&] { return matches(sum, expected); }});
+  }
+};
 
 template <typename T>
 void add_rows(Rows& rows) {
   const auto size = byte_sizes("size", {kGiB});
   const Axis packs("packs", {1, 4, 16});
-  rows.add<T>(
-      "GlobalAtomics", [](Row& row, std::size_t bytes) { summing<T, Method::kGlobalAtomics>(row, bytes, 1); }, size);
-  rows.add<T>("SharedTree", summing<T, Method::kSharedTree>, size, packs);
-  rows.add<T>("WarpShuffle", summing<T, Method::kWarpShuffle>, size, packs);
-  rows.add<T>(
-      "Cub", [](Row& row, std::size_t bytes) { summing<T, Method::kCub>(row, bytes, 1); }, size);
+  rows.add("GlobalAtomics", &Reduction<T, Method::kGlobalAtomics>::summing, size, unnamed(1));
+  rows.add("SharedTree", &Reduction<T, Method::kSharedTree>::summing, size, packs);
+  rows.add("WarpShuffle", &Reduction<T, Method::kWarpShuffle>::summing, size, packs);
+  rows.add("Cub", &Reduction<T, Method::kCub>::summing, size, unnamed(1));
 }
 
 const Family kFamily(
@@ -45,10 +45,7 @@ const Family kFamily(
                  .row = "Reduction<float>/SharedTree/size:1GiB/packs:1",
                  .over = "Reduction<float>/WarpShuffle/size:1GiB/packs:1",
                  .low = 1.05}}},
-    [](Rows& rows) {
-      add_rows<float>(rows);
-      add_rows<double>(rows);
-    });
+    add_rows<float>, add_rows<double>);
 
 }  // namespace
 }  // namespace warpmark::reduction

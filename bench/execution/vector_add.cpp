@@ -9,51 +9,42 @@ namespace warpmark::vector_add {
 namespace {
 
 template <typename T>
-void on_cpu(Row& row, std::size_t bytes) {
-  const std::size_t count = bytes / sizeof(T);
-  const Random<T> first{.seed = 1};
-  const Random<T> second{.seed = 2};
-  const HostBuffer<T> a(count);
-  const HostBuffer<T> b(count);
-  const HostBuffer<T> sum(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    a[i] = first(i);
-    b[i] = second(i);
-    sum[i] = 0;
+struct VectorAdd : GpuFixture {
+  void on_cpu(benchmark::State& state, std::size_t bytes) {
+    const std::size_t count = bytes / sizeof(T);
+    const Random<T> first{.seed = 1};
+    const Random<T> second{.seed = 2};
+    const HostBuffer<T> a(count);
+    const HostBuffer<T> b(count);
+    const HostBuffer<T> sum(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      a[i] = first(i);
+      b[i] = second(i);
+      sum[i] = 0;
+    }
+    const auto run = [&](cudaStream_t) {
+      std::transform(a.data(), a.data() + count, b.data(), sum.data(), std::plus());
+    };
+    const auto check = [&] { return matches_on_host(sum.data(), count, [&](auto i) { return first(i) + second(i); }); };
+    measure(state, {.work = Work::of(3 * bytes, count), .note = "one core", .run = run, .check = check});
   }
-  row.measure(
-      {.work = Work::of(3 * bytes, bytes / sizeof(T)),
-       .note = "one core",
-       .run = [&](cudaStream_t) { std::transform(a.data(), a.data() + count, b.data(), sum.data(), std::plus<>()); },
-       .check =
-           [&] { return matches_on_host(sum.data(), count, [&](std::size_t i) { return first(i) + second(i); }); }});
-}
 
-template <typename T, Grid Shape>
-void on_gpu(Row& row, std::size_t bytes) {
-  const RandomBuffer<T> a(bytes / sizeof(T), {.seed = 1});
-  const RandomBuffer<T> b(a.size(), {.seed = 2});
-  DeviceBuffer<T> sum(a.size());
-  const int repeats = bytes < kMiB ? 32 : 1;  // One small launch is too short to time steadily.
-  const auto run = [&](cudaStream_t stream) {
-    for (int n = 0; n < repeats; ++n) add(Shape, a.data(), b.data(), sum.view(), stream);
-  };
-  row.measure({.work = Work::of(3 * bytes, bytes / sizeof(T)),
-               .bound = Bound::kDramCopy,
-               .operations = static_cast<double>(repeats),
-               .note = repeats > 1 ? "warm cache" : "",
-               .run = run,
-               .check = [&] { return matches(sum, [&](std::size_t i) { return a[i] + b[i]; }); }});
-}
-
-void add_rows(Rows& rows) {
-  const auto sizes = byte_sizes("size", {256 * kKiB, 256 * kMiB});
-  rows.add_cpu<float>("Cpu", on_cpu<float>, sizes);
-  rows.add<float>("OneThread", on_gpu<float, Grid::kOneThread>, byte_sizes("size", {256 * kKiB}));
-  rows.add<float>("OneBlock", on_gpu<float, Grid::kOneBlock>, sizes);
-  rows.add<float>("FullGrid", on_gpu<float, Grid::kFullGrid>, sizes);
-  rows.add<float>("GridStride", on_gpu<float, Grid::kGridStride>, sizes);
-}
+  void on_gpu(benchmark::State& state, Grid grid, std::size_t bytes) {
+    const RandomBuffer<T> a(bytes / sizeof(T), {.seed = 1});
+    const RandomBuffer<T> b(a.size(), {.seed = 2});
+    DeviceBuffer<T> sum(a.size());
+    const int repeats = bytes < kMiB ? 32 : 1;  // One small launch is too short to time steadily.
+    const auto run = [&](cudaStream_t stream) {
+      for (int n = 0; n < repeats; ++n) add(grid, a.data(), b.data(), sum.view(), stream);
+    };
+    measure(state, {.work = Work::of(3 * bytes, bytes / sizeof(T)),
+                    .bound = Bound::kDramCopy,
+                    .operations = static_cast<double>(repeats),
+                    .note = repeats > 1 ? "warm cache" : "",
+                    .run = run,
+                    .check = [&] { return matches(sum, [&](std::size_t i) { return a[i] + b[i]; }); }});
+  }
+};
 
 const Family kFamily(
     {.name = "VectorAdd",
@@ -68,7 +59,14 @@ const Family kFamily(
                  .row = "VectorAdd<float>/OneThread/size:256KiB",
                  .over = "VectorAdd<float>/Cpu/size:256KiB",
                  .low = 1}}},
-    add_rows);
+    [](Rows& rows) {
+      const auto sizes = byte_sizes("size", {256 * kKiB, 256 * kMiB});
+      rows.add_cpu("Cpu", &VectorAdd<float>::on_cpu, sizes);
+      rows.add("OneThread", &VectorAdd<float>::on_gpu, unnamed(Grid::kOneThread), byte_sizes("size", {256 * kKiB}));
+      rows.add("OneBlock", &VectorAdd<float>::on_gpu, unnamed(Grid::kOneBlock), sizes);
+      rows.add("FullGrid", &VectorAdd<float>::on_gpu, unnamed(Grid::kFullGrid), sizes);
+      rows.add("GridStride", &VectorAdd<float>::on_gpu, unnamed(Grid::kGridStride), sizes);
+    });
 
 }  // namespace
 }  // namespace warpmark::vector_add

@@ -8,52 +8,45 @@ namespace {
 constexpr std::size_t kDramBytes = 256 * kMiB;  // From here on, an array is far larger than any L2.
 
 template <typename T>
-void kernel(Row& row, Op op, std::size_t bytes, int width) {
-  const std::size_t count = bytes / sizeof(T);
-  const std::size_t per_warp = kWarpSize * (width / sizeof(T));
-  const RandomBuffer<T> a(op == Op::kWrite ? 0 : count, {.seed = 1});
-  const RandomBuffer<T> b(op == Op::kTriad ? count : 0, {.seed = 2});
-  DeviceBuffer<T> out(op == Op::kRead ? count / per_warp : count);
-  // One pass over a small array would mostly time the launch.
-  const int passes = bytes < kDramBytes ? static_cast<int>(2 * kDramBytes / bytes) : 1;
+struct Bandwidth : GpuFixture {
+  void kernel(benchmark::State& state, Op op, std::size_t bytes, int width) {
+    const std::size_t count = bytes / sizeof(T);
+    const std::size_t per_warp = kWarpSize * (width / sizeof(T));
+    const RandomBuffer<T> a(op == Op::kWrite ? 0 : count, {.seed = 1});
+    const RandomBuffer<T> b(op == Op::kTriad ? count : 0, {.seed = 2});
+    DeviceBuffer<T> out(op == Op::kRead ? count / per_warp : count);
+    // One pass over a small array would mostly time the launch.
+    const int passes = bytes < kDramBytes ? static_cast<int>(2 * kDramBytes / bytes) : 1;
 
-  const auto expected = [&](std::size_t i) -> double {
-    if (op == Op::kWrite) return kScale;
-    if (op != Op::kRead) return op == Op::kCopy ? a[i] : a[i] + kScale * b[i];
-    double sum = 0;
-    for (std::size_t n = 0; n < per_warp; ++n) sum += a[i * per_warp + n];
-    return sum;
-  };
-  row.measure({.work = Work::moving(a.size_bytes() + b.size_bytes() + (op == Op::kRead ? 0 : bytes)),
-               .bound = op == Op::kRead ? Bound::kDramRead : Bound::kDramCopy,
-               .operations = static_cast<double>(passes),
-               .cache = bytes < kDramBytes ? Cache::kWarm : Cache::kFlushed,
-               .reuses_on_chip = bytes < kDramBytes,
-               .note = bytes < kDramBytes ? "warm cache" : "",
-               .run =
-                   [&](cudaStream_t stream) {
-                     stream_through<T>(op, {a.view(), b.view(), out.view()}, width, passes, stream);
-                   },
-               .check = [&] { return matches(out, expected, {.relative = 1e-6}); }});
-}
+    const auto run = [&](cudaStream_t stream) {
+      stream_through<T>(op, {a.view(), b.view(), out.view()}, width, passes, stream);
+    };
+    const auto expected = [&](std::size_t i) -> double {
+      if (op == Op::kWrite) return kScale;
+      if (op != Op::kRead) return op == Op::kCopy ? a[i] : a[i] + kScale * b[i];
+      double sum = 0;
+      for (std::size_t n = 0; n < per_warp; ++n) sum += a[i * per_warp + n];
+      return sum;
+    };
+    measure(state, {.work = Work::moving(a.size_bytes() + b.size_bytes() + (op == Op::kRead ? 0 : bytes)),
+                    .bound = op == Op::kRead ? Bound::kDramRead : Bound::kDramCopy,
+                    .operations = static_cast<double>(passes),
+                    .cache = bytes < kDramBytes ? Cache::kWarm : Cache::kFlushed,
+                    .reuses_on_chip = bytes < kDramBytes,
+                    .note = bytes < kDramBytes ? "warm cache" : "",
+                    .run = run,
+                    .check = [&] { return matches(out, expected, {.relative = 1e-6}); }});
+  }
 
-template <typename T>
-void device_memcpy(Row& row, Op /*op*/, std::size_t bytes) {
-  const RandomBuffer<T> in(bytes / sizeof(T), {});
-  DeviceBuffer<T> out(in.size());
-  row.measure({.work = Work::moving(2 * bytes),
-               .bound = Bound::kDramCopy,
-               .run = [&](cudaStream_t stream) { copy_async(out.view(), in.data(), stream); },
-               .check = [&] { return matches(out, [&](std::size_t i) { return in[i]; }); }});
-}
-
-void add_rows(Rows& rows) {
-  const Choice<Op> ops("op", {{"read", Op::kRead}, {"write", Op::kWrite}, {"copy", Op::kCopy}, {"triad", Op::kTriad}});
-  rows.add<float>("Kernel", kernel<float>, ops, byte_sizes("size", {kGiB}), Axis("width", {4, 8, 16}));
-  rows.add<float>("Memcpy", device_memcpy<float>, Choice<Op>("op", {{"copy", Op::kCopy}}), byte_sizes("size", {kGiB}));
-  rows.add<float>("Kernel", kernel<float>, ops, byte_sizes("size", {4 * kMiB, 64 * kMiB, 256 * kMiB}),
-                  Axis("width", {16}));
-}
+  void device_memcpy(benchmark::State& state, std::size_t bytes) {
+    const RandomBuffer<T> in(bytes / sizeof(T), {});
+    DeviceBuffer<T> out(in.size());
+    measure(state, {.work = Work::moving(2 * bytes),
+                    .bound = Bound::kDramCopy,
+                    .run = [&](cudaStream_t stream) { copy_async(out.view(), in.data(), stream); },
+                    .check = [&] { return matches(out, [&](std::size_t i) { return in[i]; }); }});
+  }
+};
 
 const Family kFamily(
     {.name = "Bandwidth",
@@ -65,7 +58,14 @@ const Family kFamily(
                  .row = "Bandwidth<float>/Kernel/op:copy/size:1GiB/width:4",
                  .over = "Bandwidth<float>/Kernel/op:copy/size:1GiB/width:16",
                  .low = 1.05}}},
-    add_rows);
+    [](Rows& rows) {
+      const Choice<Op> ops("op",
+                           {{"read", Op::kRead}, {"write", Op::kWrite}, {"copy", Op::kCopy}, {"triad", Op::kTriad}});
+      const auto kernel = &Bandwidth<float>::kernel;
+      rows.add("Kernel", kernel, ops, byte_sizes("size", {kGiB}), Axis("width", {4, 8, 16}));
+      rows.add("Memcpy", &Bandwidth<float>::device_memcpy, FixedAxis{"op", "copy"}, byte_sizes("size", {kGiB}));
+      rows.add("Kernel", kernel, ops, byte_sizes("size", {4 * kMiB, 64 * kMiB, 256 * kMiB}), Axis("width", {16}));
+    });
 
 }  // namespace
 }  // namespace warpmark::bandwidth

@@ -5,25 +5,27 @@
 namespace warpmark::bank_conflicts {
 namespace {
 
-template <typename T, bool Stores>
-void accesses(Row& row, int stride) {
-  const RandomBuffer<T> in(kWarpSize * kWidestStride, {});
-  DeviceBuffer<unsigned> out(resident_threads());
-  const auto expected = periodic(kWarpSize, [&](std::size_t lane) {
-    return Stores ? bits_of(in[lane ^ 1U]) : kAccesses * bits_of(in[lane * stride]);
-  });
-  const auto kernel = Stores ? store_strided<T> : load_strided<T>;
-  row.measure({.work = Work::moving(out.size() * kAccesses * sizeof(T)),
-               .run = [&](cudaStream_t stream) { kernel(in.data(), out.view(), stride, stream); },
-               .check = [&] { return matches(out, expected); }});
-}
+template <typename T, bool Stores = false>
+struct BankConflicts : GpuFixture {
+  void strided(benchmark::State& state, int stride) {
+    const RandomBuffer<T> in(kWarpSize * kWidestStride, {});
+    DeviceBuffer<unsigned> out(resident_threads());
+    const auto expected = periodic(kWarpSize, [&](std::size_t lane) {
+      return Stores ? bits_of(in[lane ^ 1U]) : kAccesses * bits_of(in[lane * stride]);
+    });
+    const auto kernel = Stores ? store_strided<T> : load_strided<T>;
+    measure(state, {.work = Work::moving(out.size() * kAccesses * sizeof(T)),
+                    .run = [&](cudaStream_t stream) { kernel(in.data(), out.view(), stride, stream); },
+                    .check = [&] { return matches(out, expected); }});
+  }
+};
 
 template <typename T>
 void add_rows(Rows& rows) {
   const Axis strides("stride", {1, 2, 4, 8, 16, 32, 33});
-  rows.add<T>("Strided", accesses<T, false>, strides);
-  rows.add<T>("Broadcast", [](Row& row) { accesses<T, false>(row, 0); });
-  rows.add<T>("Strided/op:store", accesses<T, true>, strides);
+  rows.add("Strided", &BankConflicts<T>::strided, strides);
+  rows.add("Broadcast", &BankConflicts<T>::strided, unnamed(0));
+  rows.add("Strided", &BankConflicts<T, true>::strided, FixedAxis{"op", "store"}, strides);
 }
 
 const Family kFamily(
@@ -41,10 +43,7 @@ const Family kFamily(
                  .row = "BankConflicts<float>/Broadcast",
                  .over = "BankConflicts<float>/Strided/stride:1",
                  .high = 1.1}}},
-    [](Rows& rows) {
-      add_rows<float>(rows);
-      add_rows<double>(rows);
-    });
+    add_rows<float>, add_rows<double>);
 
 }  // namespace
 }  // namespace warpmark::bank_conflicts

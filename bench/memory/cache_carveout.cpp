@@ -10,26 +10,21 @@ struct Needs {
   std::size_t shared_bytes;
 };
 
-template <Prefer Split>
-void lookups(Row& row, Needs needs) {
-  const RandomBuffer<float> table(needs.table_bytes / sizeof(float), {.high = 100, .whole = true});
-  DeviceBuffer<float> out(4 * resident_threads());
-  const auto expected = periodic(kWarpSize, [&](std::size_t lane) {
-    double sum = 0;
-    for (int n = 0; n < kRowsRead; ++n) sum += table[n * kWarpSize % table.size() + lane];
-    return sum;
-  });
-  row.measure(
-      {.work = Work::moving(out.size_bytes() * kRowsRead),
-       .run = [&](cudaStream_t stream) { sum_table(Split, table.view(), needs.shared_bytes, out.view(), stream); },
-       .check = [&] { return matches(out, expected); }});
-}
-
-void add_rows(Rows& rows) {
-  const Choice<Needs> needs("needs", {{"l1", {128 * kKiB, kKiB}}, {"shared", {4 * kKiB, 24 * kKiB}}});
-  rows.add<float>("PreferL1", lookups<Prefer::kL1>, needs);
-  rows.add<float>("PreferShared", lookups<Prefer::kShared>, needs);
-}
+template <typename T, Prefer Split>
+struct CacheCarveout : GpuFixture {
+  void lookups(benchmark::State& state, Needs needs) {
+    const RandomBuffer<T> table(needs.table_bytes / sizeof(T), {.high = 100, .whole = true});
+    DeviceBuffer<T> out(4 * resident_threads());
+    const auto expected = periodic(kWarpSize, [&](std::size_t lane) {
+      double sum = 0;
+      for (int n = 0; n < kRowsRead; ++n) sum += table[n * kWarpSize % table.size() + lane];
+      return sum;
+    });
+    measure(state, {.work = Work::moving(out.size_bytes() * kRowsRead),
+                    .run = [&](cudaStream_t on) { sum_table(Split, table.view(), needs.shared_bytes, out.view(), on); },
+                    .check = [&] { return matches(out, expected); }});
+  }
+};
 
 const Family kFamily(
     {.name = "CacheCarveout",
@@ -45,7 +40,11 @@ const Family kFamily(
                  .row = "CacheCarveout<float>/PreferL1/needs:shared",
                  .over = "CacheCarveout<float>/PreferShared/needs:shared",
                  .low = 1.1}}},
-    add_rows);
+    [](Rows& rows) {
+      const Choice<Needs> needs("needs", {{"l1", {128 * kKiB, kKiB}}, {"shared", {4 * kKiB, 24 * kKiB}}});
+      rows.add("PreferL1", &CacheCarveout<float, Prefer::kL1>::lookups, needs);
+      rows.add("PreferShared", &CacheCarveout<float, Prefer::kShared>::lookups, needs);
+    });
 
 }  // namespace
 }  // namespace warpmark::cache_carveout

@@ -5,40 +5,28 @@
 namespace warpmark::coalescing {
 namespace {
 
-template <typename T, Pattern Kind>
-void loads(Row& row, unsigned step) {
-  const Order order(Kind, step);
-  const RandomBuffer<T> in(kCount, {});
-  DeviceBuffer<T> out(kCount);
-  row.measure({.work = Work::moving(2 * out.size_bytes()),
-               .bound = Bound::kDramCopy,
-               .run = [&](cudaStream_t stream) { gather(in.data(), out.data(), order, stream); },
-               .check = [&] { return matches(out, [&](unsigned i) { return in[order.element_of(i)]; }); }});
-}
+template <typename T>
+struct Coalescing : GpuFixture {
+  void loads(benchmark::State& state, Pattern pattern, unsigned step) {
+    const Order order(pattern, step);
+    const RandomBuffer<T> in(kCount, {});
+    DeviceBuffer<T> out(kCount);
+    measure(state, {.work = Work::moving(2 * out.size_bytes()),
+                    .bound = Bound::kDramCopy,
+                    .run = [&](cudaStream_t stream) { gather(in.data(), out.data(), order, stream); },
+                    .check = [&] { return matches(out, [&](unsigned i) { return in[order.element_of(i)]; }); }});
+  }
 
-template <typename T, Pattern Kind>
-void stores(Row& row, unsigned step) {
-  const Order order(Kind, step);
-  const RandomBuffer<T> in(kCount, {});
-  DeviceBuffer<T> out(kCount);
-  row.measure({.work = Work::moving(2 * out.size_bytes()),
-               .bound = Bound::kDramCopy,
-               .run = [&](cudaStream_t stream) { scatter(in.data(), out.data(), order, stream); },
-               .check = [&] { return matches(out, [&](unsigned i) { return in[order.thread_of(i)]; }); }});
-}
-
-void add_rows(Rows& rows) {
-  const Axis<unsigned> strides("stride", {1, 2, 4, 8, 16, 32});
-  rows.add<float>("Strided", loads<float, Pattern::kStrided>, strides);
-  rows.add<float>("Misaligned", loads<float, Pattern::kMisaligned>, Axis<unsigned>("offset", {1, 8}));
-  rows.add<float>("Permuted", [](Row& row) { loads<float, Pattern::kPermuted>(row, 1); });
-  rows.add<float>("Random", [](Row& row) { loads<float, Pattern::kRandom>(row, 1); });
-  rows.add<float>("Strided/op:store", stores<float, Pattern::kStrided>, strides);
-  rows.add<float>("Misaligned/op:store", stores<float, Pattern::kMisaligned>, Axis<unsigned>("offset", {1, 8}));
-  rows.add<float>("Permuted/op:store", [](Row& row) { stores<float, Pattern::kPermuted>(row, 1); });
-  rows.add<float>("Random/op:store", [](Row& row) { stores<float, Pattern::kRandom>(row, 1); });
-  rows.add<double>("Strided", loads<double, Pattern::kStrided>, strides);
-}
+  void stores(benchmark::State& state, Pattern pattern, unsigned step) {
+    const Order order(pattern, step);
+    const RandomBuffer<T> in(kCount, {});
+    DeviceBuffer<T> out(kCount);
+    measure(state, {.work = Work::moving(2 * out.size_bytes()),
+                    .bound = Bound::kDramCopy,
+                    .run = [&](cudaStream_t stream) { scatter(in.data(), out.data(), order, stream); },
+                    .check = [&] { return matches(out, [&](unsigned i) { return in[order.thread_of(i)]; }); }});
+  }
+};
 
 const Family kFamily(
     {.name = "Coalescing",
@@ -55,7 +43,18 @@ const Family kFamily(
                  .row = "Coalescing<float>/Misaligned/offset:1",
                  .over = "Coalescing<float>/Strided/stride:1",
                  .low = 1.3}}},
-    add_rows);
+    [](Rows& rows) {
+      const Axis<unsigned> strides("stride", {1, 2, 4, 8, 16, 32});
+      const auto add_patterns = [&](auto method, const auto&... op) {
+        rows.add("Strided", method, op..., unnamed(Pattern::kStrided), strides);
+        rows.add("Misaligned", method, op..., unnamed(Pattern::kMisaligned), Axis<unsigned>("offset", {1, 8}));
+        rows.add("Permuted", method, op..., unnamed(Pattern::kPermuted), unnamed(1U));
+        rows.add("Random", method, op..., unnamed(Pattern::kRandom), unnamed(1U));
+      };
+      add_patterns(&Coalescing<float>::loads);
+      add_patterns(&Coalescing<float>::stores, FixedAxis{"op", "store"});
+      rows.add("Strided", &Coalescing<double>::loads, unnamed(Pattern::kStrided), strides);
+    });
 
 }  // namespace
 }  // namespace warpmark::coalescing

@@ -5,33 +5,33 @@
 namespace warpmark::constant_broadcast {
 namespace {
 
-template <Source From>
-void lookups(Row& row, std::size_t table_bytes, int addresses) {
-  const RandomBuffer<float> table(table_bytes / sizeof(float), {.high = 100, .whole = true});
-  set_constant_table(table.view());
-  DeviceBuffer<float> out(4 * resident_threads());
+template <typename T, Source From = Source::kConstant>
+struct ConstantBroadcast : GpuFixture {
+  void lookups(benchmark::State& state, std::size_t table_bytes, int addresses) {
+    const RandomBuffer<T> table(table_bytes / sizeof(T), {.high = 100, .whole = true});
+    set_constant_table(table.view());
+    DeviceBuffer<T> out(4 * resident_threads());
+    const auto expected = periodic(kWarpSize, [&](std::size_t lane) {
+      double sum = 0;
+      for (int n = 0; n < kReads; ++n) sum += table[n * kWarpSize % table.size() + lane % addresses];
+      return sum;
+    });
+    measure(state, {.work = Work::moving(out.size_bytes() * kReads),
+                    .run = [&](cudaStream_t on) { sum_column(From, table.view(), addresses, out.view(), on); },
+                    .check = [&] { return matches(out, expected); }});
+  }
+};
 
-  const auto expected = periodic(kWarpSize, [&](std::size_t lane) {
-    double sum = 0;
-    for (int n = 0; n < kPagesRead * kRowsPerPage; ++n) sum += table[n * kWarpSize % table.size() + lane % addresses];
-    return sum;
-  });
-  row.measure({.work = Work::moving(out.size_bytes() * kPagesRead * kRowsPerPage),
-               .run = [&](cudaStream_t stream) { sum_column(From, table.view(), addresses, out.view(), stream); },
-               .check = [&] { return matches(out, expected); }});
-}
-
+template <typename T>
 void add_rows(Rows& rows) {
-  // The cache nearest to a warp holds 2 KiB of constants.
-  const auto small = byte_sizes("table", {kKiB});
-  const auto large = byte_sizes("table", {32 * kKiB});
-  const auto both = byte_sizes("table", {kKiB, 32 * kKiB});
+  const auto small = byte_sizes("table", {kPageWords * sizeof(T)});  // The nearest cache holds 2 KiB of constants.
+  const auto both = byte_sizes("table", {kPageWords * sizeof(T), kLargestTableBytes});
   const Axis ends("addresses", {1, 32});
-  rows.add<float>("Registers", lookups<Source::kRegisters>, small, ends);
-  rows.add<float>("Constant", lookups<Source::kConstant>, small, Axis("addresses", {1, 2, 4, 8, 16, 32}));
-  rows.add<float>("Constant", lookups<Source::kConstant>, large, ends);
-  rows.add<float>("Global", lookups<Source::kGlobal>, both, ends);
-  rows.add<float>("Shared", lookups<Source::kShared>, both, ends);
+  rows.add("Registers", &ConstantBroadcast<T, Source::kRegisters>::lookups, small, ends);
+  rows.add("Constant", &ConstantBroadcast<T>::lookups, small, Axis("addresses", {1, 2, 4, 8, 16, 32}));
+  rows.add("Constant", &ConstantBroadcast<T>::lookups, byte_sizes("table", {kLargestTableBytes}), ends);
+  rows.add("Global", &ConstantBroadcast<T, Source::kGlobal>::lookups, both, ends);
+  rows.add("Shared", &ConstantBroadcast<T, Source::kShared>::lookups, both, ends);
 }
 
 const Family kFamily(
@@ -47,7 +47,7 @@ const Family kFamily(
                  .row = "ConstantBroadcast<float>/Constant/table:1KiB/addresses:32",
                  .over = "ConstantBroadcast<float>/Constant/table:1KiB/addresses:1",
                  .low = 24}}},
-    add_rows);
+    add_rows<float>, add_rows<double>);
 
 }  // namespace
 }  // namespace warpmark::constant_broadcast

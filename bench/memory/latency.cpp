@@ -7,48 +7,38 @@
 namespace warpmark::latency {
 namespace {
 
-void walk_chain(Row& row, Path path, DeviceSpan<unsigned> memory, int steps, Cache cache) {
-  build_chain(path, memory);
-  const TextureObject texture =
-      path == Path::kTexture ? linear_texture(DeviceSpan<const float>(memory.as<float>())) : TextureObject();
-  DeviceBuffer<Walk> walk(1);
-
-  const auto check = [&] {
-    unsigned line = 0;
-    for (int step = 0; step < kLeadIn + steps; ++step) line = next_line(line, memory.size / kLineWords);
-    return close_to("the last line", walk.to_host()[0].last_line, line);
-  };
-  row.measure(
-      {.operations = static_cast<double>(kLeadIn + steps),
-       .cache = cache,
-       .run = [&](cudaStream_t stream) { follow_chain(path, memory.data, texture, steps, walk.data(), stream); },
-       .check = check});
-  row.counter("cycles", static_cast<double>(walk.to_host()[0].cycles) / steps);
-}
-
-auto on_card(Path path, std::size_t bytes, Cache cache) {
-  return [=](Row& row) {
-    // A warm chain is walked all the way round, so that none of it is still in L1 unless all of it fits.
-    const int steps = cache == Cache::kWarm ? 32768 : 8192;
+template <Path Through, Cache Caches = Cache::kWarm>
+struct Latency : GpuFixture {
+  void on_card(benchmark::State& state, std::size_t bytes) {
     DeviceBuffer<unsigned> memory(bytes / sizeof(unsigned));
-    walk_chain(row, path, memory.view(), steps, cache);
-  };
-}
+    // A warm chain is walked all the way round, so that none of it is still in L1 unless all of it fits.
+    walk_chain(state, memory.view(), Caches == Cache::kWarm ? 32768 : 8192);
+  }
 
-void in_host_memory(Row& row) {
-  const PinnedBuffer<unsigned> memory(4 * kMiB / sizeof(unsigned));
-  walk_chain(row, Path::kGlobal, memory.view(), 2048, Cache::kFlushed);
-}
+  void in_host_memory(benchmark::State& state) {
+    const PinnedBuffer<unsigned> memory(4 * kMiB / sizeof(unsigned));
+    walk_chain(state, memory.view(), 2048);
+  }
 
-void add_rows(Rows& rows) {
-  rows.add("Shared", on_card(Path::kShared, kSmallChainBytes, Cache::kWarm));
-  rows.add("Constant", on_card(Path::kConstant, kSmallChainBytes, Cache::kWarm));
-  rows.add("L1", on_card(Path::kGlobal, 16 * kKiB, Cache::kWarm));
-  rows.add("Texture", on_card(Path::kTexture, 16 * kKiB, Cache::kWarm));
-  rows.add("L2", on_card(Path::kGlobal, 4 * kMiB, Cache::kWarm));
-  rows.add("Dram", on_card(Path::kGlobal, 256 * kMiB, Cache::kFlushed));
-  rows.add("MappedHost", in_host_memory);
-}
+  void walk_chain(benchmark::State& state, DeviceSpan<unsigned> memory, int steps) {
+    build_chain(Through, memory);
+    const TextureObject texture =
+        Through == Path::kTexture ? linear_texture(DeviceSpan<const float>(memory.as<float>())) : TextureObject();
+    DeviceBuffer<Walk> walk(1);
+
+    const auto check = [&] {
+      unsigned line = 0;
+      for (int step = 0; step < kLeadIn + steps; ++step) line = next_line(line, memory.size / kLineWords);
+      return close_to("the last line", walk.to_host()[0].last_line, line);
+    };
+    measure(state,
+            {.operations = static_cast<double>(kLeadIn + steps),
+             .cache = Caches,
+             .run = [&](cudaStream_t on) { follow_chain(Through, memory.data, texture, steps, walk.data(), on); },
+             .check = check});
+    state.counters["cycles"] = static_cast<double>(walk.to_host()[0].cycles) / steps;
+  }
+};
 
 const Family kFamily(
     {.name = "Latency",
@@ -65,7 +55,16 @@ const Family kFamily(
                  .metric = "cycles",
                  .low = 2,
                  .high = 8}}},
-    add_rows);
+    [](Rows& rows) {
+      const auto add = [&](auto name, auto method, std::size_t bytes) { rows.add(name, method, unnamed(bytes)); };
+      add("Shared", &Latency<Path::kShared>::on_card, kSmallChainBytes);
+      add("Constant", &Latency<Path::kConstant>::on_card, kSmallChainBytes);
+      add("L1", &Latency<Path::kGlobal>::on_card, 16 * kKiB);
+      add("Texture", &Latency<Path::kTexture>::on_card, 16 * kKiB);
+      add("L2", &Latency<Path::kGlobal>::on_card, 4 * kMiB);
+      add("Dram", &Latency<Path::kGlobal, Cache::kFlushed>::on_card, 256 * kMiB);
+      rows.add("MappedHost", &Latency<Path::kGlobal, Cache::kFlushed>::in_host_memory);
+    });
 
 }  // namespace
 }  // namespace warpmark::latency

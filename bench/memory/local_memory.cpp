@@ -7,24 +7,18 @@
 namespace warpmark::local_memory {
 namespace {
 
-template <Home Where>
-void arrays(Row& row) {
-  DeviceBuffer<float> out(4 * resident_threads());
-  DeviceBuffer<float> scratch(Where == Home::kGlobal ? out.size() * kValues : 0);
-  const auto expected =
-      periodic(kKinds, [](unsigned thread) { return smooth(std::array<float, kValues>{}, thread, 1); });
-  row.measure({.work = Work::computing(out.size() * 2 * (kRounds * (kValues - 1) + kValues)),
-               .bound = Bound::kFmaFloat,
-               .run = [&](cudaStream_t stream) { smooth_arrays(Where, out.view(), scratch.data(), stream); },
-               .check = [&] { return matches(out, expected, {.relative = 1e-5}); }});
-}
-
-void add_rows(Rows& rows) {
-  rows.add<float>("Registers", arrays<Home::kRegisters>);
-  rows.add<float>("Spilled", arrays<Home::kSpilled>);
-  rows.add<float>("Indexed", arrays<Home::kIndexed>);
-  rows.add<float>("Global", arrays<Home::kGlobal>);
-}
+template <typename T, Home Where>
+struct LocalMemory : GpuFixture {
+  void arrays(benchmark::State& state) {
+    DeviceBuffer<T> out(4 * resident_threads());
+    DeviceBuffer<T> scratch(Where == Home::kGlobal ? out.size() * kValues : 0);
+    const auto expected = periodic(kKinds, [](unsigned thread) { return smooth(std::array<T, kValues>{}, thread, 1); });
+    measure(state, {.work = Work::computing(out.size() * 2 * (kRounds * (kValues - 1) + kValues)),
+                    .bound = kFmaBound<T>,
+                    .run = [&](cudaStream_t stream) { smooth_arrays(Where, out.view(), scratch.data(), stream); },
+                    .check = [&] { return matches(out, expected, {.relative = 1e-5}); }});
+  }
+};
 
 const Family kFamily(
     {.name = "LocalMemory",
@@ -36,7 +30,12 @@ const Family kFamily(
                  .over = "LocalMemory<float>/Global",
                  .low = 0.75,
                  .high = 1.33}}},
-    add_rows);
+    [](Rows& rows) {
+      rows.add("Registers", &LocalMemory<float, Home::kRegisters>::arrays);
+      rows.add("Spilled", &LocalMemory<float, Home::kSpilled>::arrays);
+      rows.add("Indexed", &LocalMemory<float, Home::kIndexed>::arrays);
+      rows.add("Global", &LocalMemory<float, Home::kGlobal>::arrays);
+    });
 
 }  // namespace
 }  // namespace warpmark::local_memory

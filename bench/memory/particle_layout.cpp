@@ -7,30 +7,25 @@ namespace {
 
 constexpr std::size_t kCount = std::size_t{1} << 24U;
 
-template <Layout Kind>
-void particles(Row& row, Update update) {
-  const Random<float> start;
-  DeviceBuffer<float> values(kCount * kFloatsPerParticle<Kind>);
-  fill_random(values.view(), start);
+template <typename T, Layout Kind>
+struct ParticleLayout : GpuFixture {
+  void particles(benchmark::State& state, Update update) {
+    const Random<T> start;
+    DeviceBuffer<T> values(kCount * kFloatsPerParticle<Kind>);
+    fill_random(values.view(), start);
 
-  const auto expected = [&](std::size_t i) {
-    constexpr bool kByField = Kind == Layout::kStructOfArrays;
-    const std::size_t particle = kByField ? i % kCount : i / kFloatsPerParticle<Kind>;
-    const auto field = static_cast<int>(kByField ? i / kCount : i % kFloatsPerParticle<Kind>);
-    return updated(update, field, [&](int other) { return start(index_of<Kind>(particle, other, kCount)); });
-  };
-  row.measure({.work = Work::moving(2 * kCount * sizeof(float) * (update == Update::kWhole ? kFields : 1)),
-               .bound = Bound::kDramCopy,
-               .run = [&](cudaStream_t stream) { update_particles<Kind>(values.view(), update, stream); },
-               .check = [&] { return matches(values, expected); }});
-}
-
-void add_rows(Rows& rows) {
-  const Choice<Update> updates("op", {{"whole", Update::kWhole}, {"one_field", Update::kOneField}});
-  rows.add<float>("ArrayOfStructs", particles<Layout::kArrayOfStructs>, updates);
-  rows.add<float>("StructOfArrays", particles<Layout::kStructOfArrays>, updates);
-  rows.add<float>("AlignedStructs", particles<Layout::kAlignedStructs>, updates);
-}
+    const auto expected = [&](std::size_t i) {
+      constexpr bool kByField = Kind == Layout::kStructOfArrays;
+      const std::size_t particle = kByField ? i % kCount : i / kFloatsPerParticle<Kind>;
+      const auto field = static_cast<int>(kByField ? i / kCount : i % kFloatsPerParticle<Kind>);
+      return updated(update, field, [&](int other) { return start(index_of<Kind>(particle, other, kCount)); });
+    };
+    measure(state, {.work = Work::moving(2 * kCount * sizeof(T) * (update == Update::kWhole ? kFields : 1)),
+                    .bound = Bound::kDramCopy,
+                    .run = [&](cudaStream_t stream) { update_particles<Kind>(values.view(), update, stream); },
+                    .check = [&] { return matches(values, expected); }});
+  }
+};
 
 const Family kFamily(
     {.name = "ParticleLayout",
@@ -41,7 +36,12 @@ const Family kFamily(
                  .row = "ParticleLayout<float>/ArrayOfStructs/op:whole",
                  .over = "ParticleLayout<float>/StructOfArrays/op:whole",
                  .low = 3}}},
-    add_rows);
+    [](Rows& rows) {
+      const Choice<Update> updates("op", {{"whole", Update::kWhole}, {"one_field", Update::kOneField}});
+      rows.add("ArrayOfStructs", &ParticleLayout<float, Layout::kArrayOfStructs>::particles, updates);
+      rows.add("StructOfArrays", &ParticleLayout<float, Layout::kStructOfArrays>::particles, updates);
+      rows.add("AlignedStructs", &ParticleLayout<float, Layout::kAlignedStructs>::particles, updates);
+    });
 
 }  // namespace
 }  // namespace warpmark::particle_layout

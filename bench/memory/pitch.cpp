@@ -6,30 +6,26 @@ namespace warpmark::pitch {
 namespace {
 
 template <typename T, bool Pitched>
-void rows_of(Row& row, std::size_t width) {
-  const std::size_t height = 256 * kMiB / sizeof(T) / width;
-  std::size_t pitch_bytes = width * sizeof(T);
-  Owned<void*, cudaFree> memory;
-  cuda_check(Pitched ? cudaMallocPitch(memory.put(), &pitch_bytes, width * sizeof(T), height)
-                     : cudaMalloc(memory.put(), pitch_bytes * height));
-  const Image<T> image{static_cast<T*>(static_cast<void*>(memory)), width, height, pitch_bytes / sizeof(T)};
-  const DeviceSpan<T> all{image.data, image.pitch * height};
-  const Random<T> start;
-  fill_random(all, start);
+struct Pitch : GpuFixture {
+  void rows_of(benchmark::State& state, std::size_t width) {
+    const std::size_t height = 256 * kMiB / sizeof(T) / width;
+    std::size_t pitch_bytes = width * sizeof(T);
+    Owned<void*, cudaFree> memory;
+    cuda_check(Pitched ? cudaMallocPitch(memory.put(), &pitch_bytes, width * sizeof(T), height)
+                       : cudaMalloc(memory.put(), pitch_bytes * height));
+    const Image<T> image{static_cast<T*>(static_cast<void*>(memory)), width, height, pitch_bytes / sizeof(T)};
+    const DeviceSpan<T> all{image.data, image.pitch * height};
+    const Random<T> start;
+    fill_random(all, start);
 
-  const auto expected = [&](std::size_t i) { return i % image.pitch < width ? -start(i) : start(i); };
-  row.measure({.work = Work::moving(2 * width * height * sizeof(T)),
-               .bound = Bound::kDramCopy,
-               .run = [&](cudaStream_t stream) { negate(image, stream); },
-               .check = [&] { return matches(all, expected); }});
-  row.counter("pitch_bytes", static_cast<double>(pitch_bytes));
-}
-
-void add_rows(Rows& rows) {
-  const Axis<std::size_t> widths("width", {1001, 4091});
-  rows.add<float>("Packed", rows_of<float, false>, widths);
-  rows.add<float>("Pitched", rows_of<float, true>, widths);
-}
+    const auto expected = [&](std::size_t i) { return i % image.pitch < width ? -start(i) : start(i); };
+    measure(state, {.work = Work::moving(2 * width * height * sizeof(T)),
+                    .bound = Bound::kDramCopy,
+                    .run = [&](cudaStream_t stream) { negate(image, stream); },
+                    .check = [&] { return matches(all, expected); }});
+    state.counters["pitch_bytes"] = static_cast<double>(pitch_bytes);
+  }
+};
 
 const Family kFamily(
     {.name = "Pitch",
@@ -41,7 +37,11 @@ const Family kFamily(
                  .row = "Pitch<float>/Packed/width:1001",
                  .over = "Pitch<float>/Pitched/width:1001",
                  .low = 1.05}}},
-    add_rows);
+    [](Rows& rows) {
+      const Axis<std::size_t> widths("width", {1001, 4091});
+      rows.add("Packed", &Pitch<float, false>::rows_of, widths);
+      rows.add("Pitched", &Pitch<float, true>::rows_of, widths);
+    });
 
 }  // namespace
 }  // namespace warpmark::pitch

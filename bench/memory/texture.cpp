@@ -1,38 +1,39 @@
-#include "kernels/support/texture.hpp"
+#include "kernels/memory/texture.hpp"
 
 #include <optional>
 
 #include <warpmark/warpmark.hpp>
 
-#include "kernels/memory/texture.hpp"
+#include "kernels/support/texture.hpp"
 
 namespace warpmark::texture {
 namespace {
 
-template <Path Through>
-void pixels(Row& row, Access access) {
-  const Order order{access};
-  const RandomBuffer<float> image(kPixels, {});
-  DeviceBuffer<float> out(kPixels);
-  const TextureObject linear = Through == Path::kTexture1d ? linear_texture(image.view()) : TextureObject();
-  std::optional<TextureArray> array;
-  if (Through == Path::kTexture2d) array.emplace(image.data(), cudaExtent{kSide, kSide, 0}, cudaTextureDesc{});
-  const cudaTextureObject_t texture = array ? array->texture() : linear;
+template <typename T, Path Through>
+struct Texture : GpuFixture {
+  void pixels(benchmark::State& state, Access access) {
+    const RandomBuffer<T> image(kPixels, {});
+    DeviceBuffer<T> out(kPixels);
+    const TextureObject linear = Through == Path::kTexture1d ? linear_texture(image.view()) : TextureObject();
+    std::optional<TextureArray> array;
+    if (Through == Path::kTexture2d) array.emplace(image.data(), cudaExtent{kSide, kSide, 0}, cudaTextureDesc{});
+    const cudaTextureObject_t texture = array ? array->texture() : linear;
+    measure(state,
+            {.work = Work::moving(2 * out.size_bytes()),
+             .bound = Bound::kDramCopy,
+             .run = [&](cudaStream_t on) { read_pixels(Through, image.data(), texture, out.data(), {access}, on); },
+             .check = [&] { return matches(out, [&](unsigned i) { return image[Order{access}(i)]; }); }});
+  }
+};
 
-  row.measure(
-      {.work = Work::moving(2 * out.size_bytes()),
-       .bound = Bound::kDramCopy,
-       .run = [&](cudaStream_t stream) { read_pixels(Through, image.data(), texture, out.data(), order, stream); },
-       .check = [&] { return matches(out, [&](unsigned i) { return image[order(i)]; }); }});
-}
-
+template <typename T>
 void add_rows(Rows& rows) {
   const Choice<Access> accesses(
       "access", {{"linear", Access::kLinear}, {"local2d", Access::kLocal2d}, {"random", Access::kRandom}});
-  rows.add<float>("Plain", pixels<Path::kPlain>, accesses);
-  rows.add<float>("ReadOnly", pixels<Path::kReadOnly>, accesses);
-  rows.add<float>("Tex1Dfetch", pixels<Path::kTexture1d>, accesses);
-  rows.add<float>("Tex2D", pixels<Path::kTexture2d>, accesses);
+  rows.add("Plain", &Texture<T, Path::kPlain>::pixels, accesses);
+  rows.add("ReadOnly", &Texture<T, Path::kReadOnly>::pixels, accesses);
+  rows.add("Tex1Dfetch", &Texture<T, Path::kTexture1d>::pixels, accesses);
+  rows.add("Tex2D", &Texture<T, Path::kTexture2d>::pixels, accesses);
 }
 
 const Family kFamily(
@@ -48,7 +49,7 @@ const Family kFamily(
                  .row = "Texture<float>/Plain/access:random",
                  .over = "Texture<float>/Tex1Dfetch/access:random",
                  .low = 1.1}}},
-    add_rows);
+    add_rows<float>, add_rows<double>);
 
 }  // namespace
 }  // namespace warpmark::texture

@@ -20,40 +20,35 @@ cudaTextureDesc linear_sampling(cudaTextureAddressMode edge) {
 }
 
 template <typename Texel, int Dims, bool InHardware>
-void rotation(Row& row, cudaTextureAddressMode edge) {
-  const Random<Texel> random{.low = 0, .high = std::is_integral_v<Texel> ? 255 : 1};
-  std::vector<Texel> texels(kTexels);
-  for (unsigned i = 0; i < kTexels; ++i) texels[i] = random(i);
-  const DeviceBuffer<Texel> plain(texels);
-  const TextureArray array(plain.data(), {kSide<Dims>, kSide<Dims>, Dims == 2 ? 0 : kSide<Dims>},
-                           linear_sampling<Texel>(edge));
-  DeviceBuffer<float> out(kTexels);
+struct TextureFilter : GpuFixture {
+  void rotation(benchmark::State& state, cudaTextureAddressMode edge) {
+    const Random<Texel> random{.low = 0, .high = std::is_integral_v<Texel> ? 255 : 1};
+    std::vector<Texel> texels(kTexels);
+    for (unsigned i = 0; i < kTexels; ++i) texels[i] = random(i);
+    const DeviceBuffer<Texel> plain(texels);
+    const TextureArray array(plain.data(), {kSide<Dims>, kSide<Dims>, Dims == 2 ? 0 : kSide<Dims>},
+                             linear_sampling<Texel>(edge));
+    DeviceBuffer<float> out(kTexels);
 
-  const auto run = [&](cudaStream_t stream) {
-    if (InHardware) return rotate_in_hardware<Dims>(array.texture(), out.data(), stream);
-    rotate_by_hand<Dims>(plain.data(), edge, out.data(), stream);
-  };
-  const auto expected = [&](unsigned i) { return interpolate<Dims>(texels.data(), source_of<Dims>(i), edge); };
-  // Each axis has a weight in steps of 1/256 in hardware, and by hand a coordinate that is rounded to float.
-  const Tolerance tolerance{.absolute = Dims * (InHardware ? 1.0 / 256 : 0) + 2e-3};
-  row.measure({.work = Work::moving(plain.size_bytes() + out.size_bytes()),
-               .bound = Bound::kDramCopy,
-               .reuses_on_chip = true,
-               .run = run,
-               .check = [&] { return matches(out, expected, tolerance); }});
-}
+    const auto run = [&](cudaStream_t stream) {
+      if (InHardware) return rotate_in_hardware<Dims>(array.texture(), out.data(), stream);
+      rotate_by_hand<Dims>(plain.data(), edge, out.data(), stream);
+    };
+    const auto expected = [&](unsigned i) { return interpolate<Dims>(texels.data(), source_of<Dims>(i), edge); };
+    // Each axis has a weight in steps of 1/256 in hardware, and by hand a coordinate that is rounded to float.
+    const Tolerance tolerance{.absolute = Dims * (InHardware ? 1.0 / 256 : 0) + 2e-3};
+    measure(state, {.work = Work::moving(plain.size_bytes() + out.size_bytes()),
+                    .bound = Bound::kDramCopy,
+                    .reuses_on_chip = true,
+                    .run = run,
+                    .check = [&] { return matches(out, expected, tolerance); }});
+  }
+};
 
 template <typename Texel, int Dims>
 void add_pair(Rows& rows, const Choice<cudaTextureAddressMode>& edges) {
-  rows.add<Texel>(concat("Hardware/dims:", Dims), rotation<Texel, Dims, true>, edges);
-  rows.add<Texel>(concat("ByHand/dims:", Dims), rotation<Texel, Dims, false>, edges);
-}
-
-void add_rows(Rows& rows) {
-  const Named<cudaTextureAddressMode> clamp{"clamp", cudaAddressModeClamp};
-  add_pair<float, 2>(rows, {"edge", {clamp, {"wrap", cudaAddressModeWrap}, {"mirror", cudaAddressModeMirror}}});
-  add_pair<float, 3>(rows, {"edge", {clamp}});
-  add_pair<unsigned char, 2>(rows, {"edge", {clamp}});
+  rows.add("Hardware", &TextureFilter<Texel, Dims, true>::rotation, FixedAxis{"dims", concat(Dims)}, edges);
+  rows.add("ByHand", &TextureFilter<Texel, Dims, false>::rotation, FixedAxis{"dims", concat(Dims)}, edges);
 }
 
 const Family kFamily(
@@ -69,7 +64,12 @@ const Family kFamily(
                  .row = "TextureFilter<float>/Hardware/dims:2/edge:mirror",
                  .over = "TextureFilter<float>/Hardware/dims:2/edge:clamp",
                  .high = 1.1}}},
-    add_rows);
+    [](Rows& rows) {
+      const Named<cudaTextureAddressMode> clamp{"clamp", cudaAddressModeClamp};
+      add_pair<float, 2>(rows, {"edge", {clamp, {"wrap", cudaAddressModeWrap}, {"mirror", cudaAddressModeMirror}}});
+      add_pair<float, 3>(rows, {"edge", {clamp}});
+      add_pair<unsigned char, 2>(rows, {"edge", {clamp}});
+    });
 
 }  // namespace
 }  // namespace warpmark::texture_filter

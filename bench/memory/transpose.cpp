@@ -6,22 +6,25 @@ namespace warpmark::transpose {
 namespace {
 
 template <typename T, Method How>
-void square(Row& row, int side) {
-  const RandomBuffer<T> in(static_cast<std::size_t>(side) * side, {});
-  DeviceBuffer<T> out(in.size());
-  row.measure({.work = Work::moving(2 * in.size_bytes()),
-               .bound = Bound::kDramCopy,
-               .run = [&](cudaStream_t stream) { transpose(How, in.data(), out.data(), side, side, stream); },
-               .check = [&] { return matches(out, [&](std::size_t i) { return in[i % side * side + i / side]; }); }});
-}
+struct Transpose : GpuFixture {
+  void square(benchmark::State& state, int side) {
+    const RandomBuffer<T> in(static_cast<std::size_t>(side) * side, {});
+    DeviceBuffer<T> out(in.size());
+    measure(state,
+            {.work = Work::moving(2 * in.size_bytes()),
+             .bound = Bound::kDramCopy,
+             .run = [&](cudaStream_t stream) { transpose(How, in.data(), out.data(), side, side, stream); },
+             .check = [&] { return matches(out, [&](std::size_t i) { return in[i % side * side + i / side]; }); }});
+  }
+};
 
 template <typename T>
 void add_rows(Rows& rows) {
   const Axis size("size", {8192});
-  rows.add<T>("Naive", square<T, Method::kNaive>, size);
-  rows.add<T>("SharedTile", square<T, Method::kSharedTile>, size);
-  rows.add<T>("PaddedTile", square<T, Method::kPaddedTile>, size);
-  rows.add<T>("Cublas", square<T, Method::kCublas>, size);
+  rows.add("Naive", &Transpose<T, Method::kNaive>::square, size);
+  rows.add("SharedTile", &Transpose<T, Method::kSharedTile>::square, size);
+  rows.add("PaddedTile", &Transpose<T, Method::kPaddedTile>::square, size);
+  rows.add("Cublas", &Transpose<T, Method::kCublas>::square, size);
 }
 
 const Family kFamily(
@@ -37,10 +40,7 @@ const Family kFamily(
                  .row = "Transpose<float>/SharedTile/size:8192",
                  .over = "Transpose<float>/PaddedTile/size:8192",
                  .low = 1.2}}},
-    [](Rows& rows) {
-      add_rows<float>(rows);
-      add_rows<double>(rows);
-    });
+    add_rows<float>, add_rows<double>);
 
 }  // namespace
 }  // namespace warpmark::transpose

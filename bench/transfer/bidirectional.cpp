@@ -8,30 +8,27 @@ namespace warpmark::bidirectional {
 namespace {
 
 template <int Streams>
-void both_ways(Row& row, std::size_t bytes) {
-  const Random<float> upward{.seed = 1};
-  const HostArray host_source(HostKind::kPinned, bytes / sizeof(float), upward);
-  DeviceBuffer<float> device_target(bytes / sizeof(float));
-  const RandomBuffer<float> device_source(bytes / sizeof(float), {.seed = 2});
-  const HostArray host_target(HostKind::kPinned, bytes / sizeof(float));
-  const StreamGroup streams(Streams);
+struct Bidirectional : GpuFixture {
+  void both_ways(benchmark::State& state, std::size_t bytes) {
+    const Random<float> upward{.seed = 1};
+    const HostArray<float> host_source(HostKind::kPinned, bytes / sizeof(float), upward);
+    DeviceBuffer<float> device_target(bytes / sizeof(float));
+    const RandomBuffer<float> device_source(bytes / sizeof(float), {.seed = 2});
+    const HostArray<float> host_target(HostKind::kPinned, bytes / sizeof(float));
+    const StreamGroup streams(Streams);
 
-  const auto copies = [&] {
-    copy_async(device_target.view(), host_source.data(), streams[0]);
-    copy_async(host_target.view(), device_source.data(), streams[1]);
-  };
-  const auto check = [&] {
-    return matches(device_target, upward) & host_target.holds([&](std::size_t i) { return device_source[i]; });
-  };
-  row.measure({.work = Work::moving(2 * bytes),
-               .run = [&](cudaStream_t stream) { streams.branch_from(stream, copies); },
-               .check = check});
-}
-
-void add_rows(Rows& rows) {
-  rows.add("InTurn", both_ways<1>, byte_sizes("size", {256 * kMiB}));
-  rows.add("AtOnce", both_ways<2>, byte_sizes("size", {256 * kMiB}));
-}
+    const auto copies = [&] {
+      copy_async(device_target.view(), host_source.data(), streams[0]);
+      copy_async(host_target.view(), device_source.data(), streams[1]);
+    };
+    const auto check = [&] {
+      return matches(device_target, upward) & host_target.holds([&](std::size_t i) { return device_source[i]; });
+    };
+    measure(state, {.work = Work::moving(2 * bytes),
+                    .run = [&](cudaStream_t stream) { streams.branch_from(stream, copies); },
+                    .check = check});
+  }
+};
 
 const Family kFamily(
     {.name = "Bidirectional",
@@ -43,7 +40,10 @@ const Family kFamily(
                  .over = "Bidirectional/AtOnce/size:256MiB",
                  .low = 1.7,
                  .high = 2.1}}},
-    add_rows);
+    [](Rows& rows) {
+      rows.add("InTurn", &Bidirectional<1>::both_ways, byte_sizes("size", {256 * kMiB}));
+      rows.add("AtOnce", &Bidirectional<2>::both_ways, byte_sizes("size", {256 * kMiB}));
+    });
 
 }  // namespace
 }  // namespace warpmark::bidirectional

@@ -39,56 +39,45 @@ class Kernels {
 
  private:
   static constexpr Random<float> kValues{.high = 100, .whole = true};
-  HostArray in_;
-  HostArray out_;
+  HostArray<float> in_;
+  HostArray<float> out_;
 };
 
-void from_one_thread(Row& row, std::size_t count, std::size_t stream_count) {
-  const Kernels kernels(count);
-  const StreamGroup streams(stream_count);
-  row.measure(kernels.job(Clock::kGatedEvents,
-                          [&](cudaStream_t stream) { streams.branch_from(stream, [&] { kernels.start(streams); }); }));
-}
+template <std::size_t Feeders>
+struct ConcurrentKernels : GpuFixture {
+  void in_one_context(benchmark::State& state, std::size_t count, std::size_t stream_count) {
+    const Kernels kernels(count);
+    const StreamGroup streams(stream_count);
+    const auto feed = [&, device = current_device()](std::size_t first) {
+      cuda_check(cudaSetDevice(device));
+      kernels.start(streams, first, Feeders);
+    };
+    const auto feed_from_all = [&] {
+      if (Feeders == 1) return kernels.start(streams);
+      std::array<std::future<void>, Feeders> threads;
+      for (std::size_t n = 0; n < Feeders; ++n) threads[n] = std::async(std::launch::async, feed, n);
+      for (auto& thread : threads) thread.get();
+    };
+    const Clock clock = Feeders == 1 ? Clock::kGatedEvents : Clock::kEvents;
+    measure(state, kernels.job(clock, [&](cudaStream_t stream) { streams.branch_from(stream, feed_from_all); }));
+  }
 
-void from_four_threads(Row& row, std::size_t count, std::size_t stream_count) {
-  constexpr std::size_t kThreads = 4;
-  const Kernels kernels(count);
-  const StreamGroup streams(stream_count);
-  const auto feed = [&, device = current_device()](std::size_t first) {
-    cuda_check(cudaSetDevice(device));
-    kernels.start(streams, first, kThreads);
-  };
-  const auto feed_from_all = [&] {
-    std::array<std::future<void>, kThreads> threads;
-    for (std::size_t n = 0; n < kThreads; ++n) threads[n] = std::async(std::launch::async, feed, n);
-    for (auto& thread : threads) thread.get();
-  };
-  row.measure(kernels.job(Clock::kEvents, [&](cudaStream_t stream) { streams.branch_from(stream, feed_from_all); }));
-}
-
-void from_two_contexts(Row& row, std::size_t count, std::size_t stream_count) {
-  const Kernels kernels(count);
-  const StreamGroup ours(stream_count);
-  const driver::Context other;
-  std::unique_ptr<StreamGroup> theirs;
-  other.enter([&] { theirs = std::make_unique<StreamGroup>(stream_count); });
-  row.measure(kernels.job(Clock::kHost, [&](cudaStream_t) {
-    kernels.start(ours, 0, 2);
-    other.enter([&] {
-      kernels.start(*theirs, 1, 2);
+  void in_two_contexts(benchmark::State& state, std::size_t count, std::size_t stream_count) {
+    const Kernels kernels(count);
+    const StreamGroup ours(stream_count);
+    const driver::Context other;
+    std::unique_ptr<StreamGroup> theirs;
+    other.enter([&] { theirs = std::make_unique<StreamGroup>(stream_count); });
+    measure(state, kernels.job(Clock::kHost, [&](cudaStream_t) {
+      kernels.start(ours, 0, 2);
+      other.enter([&] {
+        kernels.start(*theirs, 1, 2);
+        cuda_check(cudaDeviceSynchronize());
+      });
       cuda_check(cudaDeviceSynchronize());
-    });
-    cuda_check(cudaDeviceSynchronize());
-  }));
-}
-
-void add_rows(Rows& rows) {
-  using Counts = Axis<std::size_t>;
-  rows.add("OneThread", from_one_thread, Counts("kernels", {16}), Counts("streams", {1, 2, 4, 8, 16}));
-  rows.add("FourThreads", from_four_threads, Counts("kernels", {16}), Counts("streams", {16}));
-  rows.add("TwoContexts", from_two_contexts, Counts("kernels", {16}), Counts("streams", {16}));
-  rows.add("OneThread", from_one_thread, Counts("kernels", {32}), Counts("streams", {1, 32}));
-}
+    }));
+  }
+};
 
 const Family kFamily(
     {.name = "ConcurrentKernels",
@@ -104,7 +93,13 @@ const Family kFamily(
                  .row = "ConcurrentKernels/TwoContexts/kernels:16/streams:16",
                  .over = "ConcurrentKernels/OneThread/kernels:16/streams:16",
                  .low = 1.8}}},
-    add_rows);
+    [](Rows& rows) {
+      const Axis sixteen("kernels", {16});
+      rows.add("OneThread", &ConcurrentKernels<1>::in_one_context, sixteen, Axis("streams", {1, 2, 4, 8, 16}));
+      rows.add("FourThreads", &ConcurrentKernels<4>::in_one_context, sixteen, Axis("streams", {16}));
+      rows.add("TwoContexts", &ConcurrentKernels<1>::in_two_contexts, sixteen, Axis("streams", {16}));
+      rows.add("OneThread", &ConcurrentKernels<1>::in_one_context, Axis("kernels", {32}), Axis("streams", {1, 32}));
+    });
 
 }  // namespace
 }  // namespace warpmark::concurrent_kernels

@@ -11,40 +11,34 @@ namespace {
 Clock clock_for(HostKind kind) { return kind == HostKind::kPageable ? Clock::kEvents : Clock::kGatedEvents; }
 
 template <HostKind Kind>
-void to_device(Row& row, std::size_t bytes) {
-  const Random<float> values;
-  const HostArray host(Kind, bytes / sizeof(float), values);
-  DeviceBuffer<float> device(bytes / sizeof(float));
-  row.measure({.work = Work::moving(bytes),
-               .bound = Bound::kHostToDevice,
-               .clock = clock_for(Kind),
-               .run = [&](cudaStream_t stream) { copy_async(device.view(), host.data(), stream); },
-               .check = [&] { return matches(device, values); }});
-}
+struct HostCopy : GpuFixture {
+  void to_device(benchmark::State& state, std::size_t bytes) {
+    const Random<float> values;
+    const HostArray<float> host(Kind, bytes / sizeof(float), values);
+    DeviceBuffer<float> device(bytes / sizeof(float));
+    measure(state, {.work = Work::moving(bytes),
+                    .bound = Bound::kHostToDevice,
+                    .clock = clock_for(Kind),
+                    .run = [&](cudaStream_t stream) { copy_async(device.view(), host.data(), stream); },
+                    .check = [&] { return matches(device, values); }});
+  }
 
-template <HostKind Kind>
-void to_host(Row& row, std::size_t bytes) {
-  const RandomBuffer<float> device(bytes / sizeof(float), {});
-  const HostArray host(Kind, device.size());
-  row.measure({.work = Work::moving(bytes),
-               .bound = Bound::kDeviceToHost,
-               .clock = clock_for(Kind),
-               .run = [&](cudaStream_t stream) { copy_async(host.view(), device.data(), stream); },
-               .check = [&] { return host.holds([&](std::size_t i) { return device[i]; }); }});
-}
+  void to_host(benchmark::State& state, std::size_t bytes) {
+    const RandomBuffer<float> device(bytes / sizeof(float), {});
+    const HostArray<float> host(Kind, device.size());
+    measure(state, {.work = Work::moving(bytes),
+                    .bound = Bound::kDeviceToHost,
+                    .clock = clock_for(Kind),
+                    .run = [&](cudaStream_t stream) { copy_async(host.view(), device.data(), stream); },
+                    .check = [&] { return host.holds([&](std::size_t i) { return device[i]; }); }});
+  }
+};
 
 template <HostKind Kind>
 void add_kind(Rows& rows, const std::string& variant) {
   const auto sizes = byte_sizes("size", {4 * kKiB, 256 * kKiB, 8 * kMiB, 256 * kMiB});
-  rows.add(variant + "/op:to_device", to_device<Kind>, sizes);
-  rows.add(variant + "/op:to_host", to_host<Kind>, sizes);
-}
-
-void add_rows(Rows& rows) {
-  add_kind<HostKind::kPageable>(rows, "Pageable");
-  add_kind<HostKind::kPinned>(rows, "Pinned");
-  add_kind<HostKind::kRegistered>(rows, "Registered");
-  add_kind<HostKind::kWriteCombined>(rows, "WriteCombined");
+  rows.add(variant, &HostCopy<Kind>::to_device, FixedAxis{"op", "to_device"}, sizes);
+  rows.add(variant, &HostCopy<Kind>::to_host, FixedAxis{"op", "to_host"}, sizes);
 }
 
 const Family kFamily(
@@ -61,7 +55,12 @@ const Family kFamily(
                  .over = "HostCopy/WriteCombined/op:to_device/size:256MiB",
                  .low = 1.05,
                  .high = 1.4}}},
-    add_rows);
+    [](Rows& rows) {
+      add_kind<HostKind::kPageable>(rows, "Pageable");
+      add_kind<HostKind::kPinned>(rows, "Pinned");
+      add_kind<HostKind::kRegistered>(rows, "Registered");
+      add_kind<HostKind::kWriteCombined>(rows, "WriteCombined");
+    });
 
 }  // namespace
 }  // namespace warpmark::host_copy

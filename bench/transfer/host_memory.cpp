@@ -9,65 +9,56 @@
 namespace warpmark::host_memory {
 namespace {
 
-constexpr std::size_t kCount = 64 * kMiB / sizeof(float);
-
 /// Whether data gets through the memory to the card and back.
-Verdict carries_data(const HostArray& array) {
+Verdict carries_data(const HostArray<float>& array) {
   const RandomBuffer<float> source(array.view().size, {});
   copy_async(array.view(), source.data(), nullptr);
   return array.holds([&](std::size_t i) { return source[i]; });
 }
 
 template <HostKind Kind>
-void allocating(Row& row) {
-  std::optional<HostArray> array;
-  row.measure({.work = Work::moving(kCount * sizeof(float)),
-               .clock = Clock::kHost,
-               .note = "with the first write",
-               .prepare = [&](cudaStream_t) { array.reset(); },
-               .run = [&](cudaStream_t) { array.emplace(Kind, kCount); },
-               .check = [&] { return carries_data(array.value()); }});
-}
+struct HostMemory : GpuFixture {
+  void allocating(benchmark::State& state, std::size_t bytes) {
+    std::optional<HostArray<float>> array;
+    measure(state, {.work = Work::moving(bytes),
+                    .clock = Clock::kHost,
+                    .note = "with the first write",
+                    .prepare = [&](cudaStream_t) { array.reset(); },
+                    .run = [&](cudaStream_t) { array.emplace(Kind, bytes / sizeof(float)); },
+                    .check = [&] { return carries_data(array.value()); }});
+  }
 
-void registering(Row& row) {
-  const HostArray array(HostKind::kPageable, kCount);
-  Registration registration;
-  const auto check = [&] {
-    cudaPointerAttributes attributes{};
-    cuda_check(cudaPointerGetAttributes(&attributes, array.data()));
-    return attributes.type == cudaMemoryTypeHost ? carries_data(array) : Verdict::wrong("the memory is not pinned");
-  };
-  row.measure({.work = Work::moving(kCount * sizeof(float)),
-               .clock = Clock::kHost,
-               .prepare = [&](cudaStream_t) { registration = {}; },
-               .run = [&](cudaStream_t) { registration = register_memory(array.view()); },
-               .check = check});
-}
+  void registering(benchmark::State& state, std::size_t bytes) {
+    const HostArray<float> array(Kind, bytes / sizeof(float));
+    Registration registration;
+    const auto check = [&] {
+      cudaPointerAttributes attributes{};
+      cuda_check(cudaPointerGetAttributes(&attributes, array.data()));
+      return attributes.type == cudaMemoryTypeHost ? carries_data(array) : Verdict::wrong("the memory is not pinned");
+    };
+    measure(state, {.work = Work::moving(bytes),
+                    .clock = Clock::kHost,
+                    .prepare = [&](cudaStream_t) { registration = {}; },
+                    .run = [&](cudaStream_t) { registration = register_memory(array.data(), bytes); },
+                    .check = check});
+  }
 
-template <HostKind Kind>
-void reading(Row& row) {
-  const Random<float> values;
-  const HostArray array(Kind, kMiB / sizeof(float), values);
-  std::vector<float> copy(array.view().size);
-  row.measure({.work = Work::moving(array.view().size_bytes()),
-               .clock = Clock::kHost,
-               .note = "warm cache",
-               .run = [&](cudaStream_t) { std::copy_n(array.data(), copy.size(), copy.data()); },
-               .check = [&] { return matches_on_host(copy.data(), copy.size(), values); }});
-}
+  void reading(benchmark::State& state, std::size_t bytes) {
+    const Random<float> values;
+    const HostArray<float> array(Kind, bytes / sizeof(float), values);
+    std::vector<float> copy(array.view().size);
+    measure(state, {.work = Work::moving(bytes),
+                    .clock = Clock::kHost,
+                    .note = "warm cache",
+                    .run = [&](cudaStream_t) { std::copy_n(array.data(), copy.size(), copy.data()); },
+                    .check = [&] { return matches_on_host(copy.data(), copy.size(), values); }});
+  }
+};
 
 template <HostKind Kind>
 void add_kind(Rows& rows, const std::string& variant) {
-  rows.add(variant + "/op:allocate/size:64MiB", allocating<Kind>);
-  rows.add(variant + "/op:read/size:1MiB", reading<Kind>);
-}
-
-void add_rows(Rows& rows) {
-  add_kind<HostKind::kPageable>(rows, "Pageable");
-  add_kind<HostKind::kPinned>(rows, "Pinned");
-  add_kind<HostKind::kWriteCombined>(rows, "WriteCombined");
-  add_kind<HostKind::kRegistered>(rows, "Registered");
-  rows.add("Registered/op:register/size:64MiB", registering);
+  rows.add(variant, &HostMemory<Kind>::allocating, FixedAxis{"op", "allocate"}, byte_sizes("size", {64 * kMiB}));
+  rows.add(variant, &HostMemory<Kind>::reading, FixedAxis{"op", "read"}, byte_sizes("size", {kMiB}));
 }
 
 const Family kFamily(
@@ -83,7 +74,14 @@ const Family kFamily(
                  .row = "HostMemory/WriteCombined/op:read/size:1MiB",
                  .over = "HostMemory/Pinned/op:read/size:1MiB",
                  .low = 5}}},
-    add_rows);
+    [](Rows& rows) {
+      add_kind<HostKind::kPageable>(rows, "Pageable");
+      add_kind<HostKind::kPinned>(rows, "Pinned");
+      add_kind<HostKind::kWriteCombined>(rows, "WriteCombined");
+      add_kind<HostKind::kRegistered>(rows, "Registered");
+      rows.add("Registered", &HostMemory<HostKind::kPageable>::registering, FixedAxis{"op", "register"},
+               byte_sizes("size", {64 * kMiB}));
+    });
 
 }  // namespace
 }  // namespace warpmark::host_memory

@@ -12,38 +12,29 @@ struct Kernel {
   int launches;
 };
 
-/// The row's time is that of one launch. On the host's clock, it ends when the last call returns.
 template <Method How>
-void launching(Row& row, Kernel kernel, Clock clock) {
-  DeviceBuffer<float> value(1);
-  const Launches launches{value.data(), {.steps = kernel.steps}, kernel.launches};
-  const auto graph = record_graph(launches);
+struct Launch : GpuFixture {
+  /// The row's time is that of one launch. On the host's clock, it ends when the last call returns.
+  void launching(benchmark::State& state, Kernel kernel, Clock clock) {
+    DeviceBuffer<float> value(1);
+    const Launches launches{value.data(), {.steps = kernel.steps}, kernel.launches};
+    const auto graph = record_graph(launches);
 
-  const auto run = [&](cudaStream_t stream) {
-    if (How == Method::kSynchronised) launch_and_wait_for_each(launches, stream);
-    if (How == Method::kQueued) launch_queued(launches, stream);
-    if (How == Method::kGraph) cuda_check(cudaGraphLaunch(graph, stream));
-    if (How == Method::kDriverApi) launch_by_driver(launches, stream);
-  };
-  row.measure(
-      {.operations = static_cast<double>(kernel.launches),
-       .clock = clock,
-       .cache = Cache::kWarm,
-       .prepare = [&](cudaStream_t stream) { value.zero(stream); },
-       .run = run,
-       .check = [&] { return close_to("the count of steps", value.to_host()[0], kernel.steps * kernel.launches); }});
-}
-
-void add_rows(Rows& rows) {
-  const Choice<Kernel> tiny("kernel", {{"tiny", {1, 256}}});
-  const Choice<Kernel> lengthy("kernel", {{"long", {200000, 8}}});
-  const Choice<Clock> clocks("clock", {{"events", Clock::kEvents}, {"host", Clock::kHost}});
-  rows.add("Synchronised", launching<Method::kSynchronised>, tiny, clocks);
-  rows.add("Queued", launching<Method::kQueued>, tiny, clocks);
-  rows.add("DriverApi", launching<Method::kDriverApi>, tiny, clocks);
-  rows.add("Graph", launching<Method::kGraph>, tiny, clocks);
-  rows.add("Queued", launching<Method::kQueued>, lengthy, clocks);
-}
+    const auto run = [&](cudaStream_t stream) {
+      if (How == Method::kSynchronised) launch_and_wait_for_each(launches, stream);
+      if (How == Method::kQueued) launch_queued(launches, stream);
+      if (How == Method::kGraph) cuda_check(cudaGraphLaunch(graph, stream));
+      if (How == Method::kDriverApi) launch_by_driver(launches, stream);
+    };
+    const auto check = [&] { return close_to("the steps done", value.to_host()[0], kernel.steps * kernel.launches); };
+    measure(state, {.operations = static_cast<double>(kernel.launches),
+                    .clock = clock,
+                    .cache = Cache::kWarm,
+                    .prepare = [&](cudaStream_t stream) { value.zero(stream); },
+                    .run = run,
+                    .check = check});
+  }
+};
 
 const Family kFamily(
     {.name = "Launch",
@@ -54,7 +45,16 @@ const Family kFamily(
                  .row = "Launch/Queued/kernel:long/clock:events",
                  .over = "Launch/Queued/kernel:long/clock:host",
                  .low = 10}}},
-    add_rows);
+    [](Rows& rows) {
+      const Choice<Kernel> tiny("kernel", {{"tiny", {1, 256}}});
+      const Choice<Kernel> lengthy("kernel", {{"long", {200000, 8}}});
+      const Choice<Clock> clocks("clock", {{"events", Clock::kEvents}, {"host", Clock::kHost}});
+      rows.add("Synchronised", &Launch<Method::kSynchronised>::launching, tiny, clocks);
+      rows.add("Queued", &Launch<Method::kQueued>::launching, tiny, clocks);
+      rows.add("DriverApi", &Launch<Method::kDriverApi>::launching, tiny, clocks);
+      rows.add("Graph", &Launch<Method::kGraph>::launching, tiny, clocks);
+      rows.add("Queued", &Launch<Method::kQueued>::launching, lengthy, clocks);
+    });
 
 }  // namespace
 }  // namespace warpmark::launch_cost

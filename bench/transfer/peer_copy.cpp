@@ -51,35 +51,29 @@ RandomBuffer<float> random_buffer_on(int device, std::size_t count) {
 }
 
 template <Route Way>
-void fetching(Row& row, std::size_t bytes) {
-  const int here = current_device();
-  const int there = other_device();
-  const RandomBuffer<float> remote = random_buffer_on(there, bytes / sizeof(float));
-  DeviceBuffer<float> local(remote.size());
-  const HostArray staging(HostKind::kPinned, Way == Route::kThroughHost ? remote.size() : 0);
-  std::optional<PeerAccess> access;
-  if (Way != Route::kThroughHost) access.emplace(there);
+struct PeerCopy : GpuFixture {
+  void fetching(benchmark::State& state, std::size_t bytes) {
+    const int here = current_device();
+    const int there = other_device();
+    const RandomBuffer<float> remote = random_buffer_on(there, bytes / sizeof(float));
+    DeviceBuffer<float> local(remote.size());
+    const HostArray<float> staging(HostKind::kPinned, Way == Route::kThroughHost ? remote.size() : 0);
+    std::optional<PeerAccess> access;
+    if (Way != Route::kThroughHost) access.emplace(there);
 
-  const auto run = [&](cudaStream_t stream) {
-    if (Way == Route::kThroughHost) {
-      copy_async(staging.view(), remote.data(), stream);
-      copy_async(local.view(), staging.data(), stream);
-    }
-    if (Way == Route::kMemcpyPeer)
-      cuda_check(cudaMemcpyPeerAsync(local.data(), here, remote.data(), there, bytes, stream));
-    if (Way == Route::kDirectLoads) run_busy_work(remote.data(), local.view(), {.steps = 0}, stream);
-  };
-  row.measure({.work = Work::moving(bytes), .clock = Clock::kEvents, .run = run, .check = [&] {
-                 return matches(local, [&](std::size_t i) { return remote[i]; });
-               }});
-}
-
-void add_rows(Rows& rows) {
-  const auto size = byte_sizes("size", {256 * kMiB});
-  rows.add("ThroughHost", fetching<Route::kThroughHost>, size);
-  rows.add("MemcpyPeer", fetching<Route::kMemcpyPeer>, size);
-  rows.add("DirectLoads", fetching<Route::kDirectLoads>, size);
-}
+    const auto run = [&](cudaStream_t stream) {
+      if (Way == Route::kThroughHost) {
+        copy_async(staging.view(), remote.data(), stream);
+        copy_async(local.view(), staging.data(), stream);
+      }
+      if (Way == Route::kMemcpyPeer)
+        cuda_check(cudaMemcpyPeerAsync(local.data(), here, remote.data(), there, bytes, stream));
+      if (Way == Route::kDirectLoads) run_busy_work(remote.data(), local.view(), {.steps = 0}, stream);
+    };
+    const auto check = [&] { return matches(local, [&](std::size_t i) { return remote[i]; }); };
+    measure(state, {.work = Work::moving(bytes), .clock = Clock::kEvents, .run = run, .check = check});
+  }
+};
 
 const Family kFamily(
     {.name = "PeerCopy",
@@ -91,7 +85,12 @@ const Family kFamily(
                  .row = "PeerCopy/ThroughHost/size:256MiB",
                  .over = "PeerCopy/MemcpyPeer/size:256MiB",
                  .low = 1.5}}},
-    add_rows);
+    [](Rows& rows) {
+      const auto size = byte_sizes("size", {256 * kMiB});
+      rows.add("ThroughHost", &PeerCopy<Route::kThroughHost>::fetching, size);
+      rows.add("MemcpyPeer", &PeerCopy<Route::kMemcpyPeer>::fetching, size);
+      rows.add("DirectLoads", &PeerCopy<Route::kDirectLoads>::fetching, size);
+    });
 
 }  // namespace
 }  // namespace warpmark::peer_copy

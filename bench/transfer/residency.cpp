@@ -11,76 +11,68 @@ namespace warpmark::residency {
 namespace {
 
 constexpr BusyWork kAddOne{.steps = 1};
-constexpr Random<float> kValues{.high = 100, .whole = true};
 
-/// A parallel step, the barely parallel one, and a parallel step again.
-template <bool RoundTrip>
-void three_steps(Row& row) {
-  const RandomBuffer<float> in(4 * kMiB / sizeof(float), kValues);
-  DeviceBuffer<float> values(in.size());
-  const HostArray host(HostKind::kPinned, in.size());
+template <typename T>
+struct Residency : GpuFixture {
+  static constexpr std::size_t kOffloaded = 128 * kMiB / sizeof(T);
+  static constexpr Random<T> kValues{.high = 100, .whole = true};
+  static T one_more(std::size_t i) { return kValues(i) + 1; }
 
-  const auto run = [&](cudaStream_t stream) {
-    run_busy_work(in.data(), values.view(), kAddOne, stream);
-    if (RoundTrip) {
-      copy_async(host.view(), values.data(), stream);
-      cuda_check(cudaStreamSynchronize(stream));
-      running_sums_on_host(host.view());
-      copy_async(values.view(), host.data(), stream);
-    } else {
-      running_sums_on_card(values.view(), stream);
-    }
-    run_busy_work(values.data(), values.view(), kAddOne, stream);
-  };
-  const auto check = [&] {
-    std::vector<double> sums(in.size());
-    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = in[i] + 1 + (i < kColumns ? 0 : sums[i - kColumns]);
-    return matches(values, [&](std::size_t i) { return sums[i] + 1; });
-  };
-  row.measure({.clock = Clock::kEvents, .run = run, .check = check});
-}
+  /// A parallel step, the barely parallel one, and a parallel step again.
+  void three_steps(benchmark::State& state, bool round_trip) {
+    const RandomBuffer<T> in(4 * kMiB / sizeof(T), kValues);
+    DeviceBuffer<T> values(in.size());
+    const HostArray<T> host(HostKind::kPinned, in.size());
 
-constexpr std::size_t kOffloaded = 128 * kMiB / sizeof(float);
+    const auto run = [&](cudaStream_t stream) {
+      run_busy_work(in.data(), values.view(), kAddOne, stream);
+      if (round_trip) {
+        copy_async(host.view(), values.data(), stream);
+        cuda_check(cudaStreamSynchronize(stream));
+        running_sums_on_host(host.view());
+        copy_async(values.view(), host.data(), stream);
+      } else {
+        running_sums_on_card(values.view(), stream);
+      }
+      run_busy_work(values.data(), values.view(), kAddOne, stream);
+    };
+    const auto check = [&] {
+      std::vector<double> sums(in.size());
+      for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = in[i] + 1 + (i < kColumns ? 0 : sums[i - kColumns]);
+      return matches(values, [&](std::size_t i) { return sums[i] + 1; });
+    };
+    measure(state, {.clock = Clock::kEvents, .run = run, .check = check});
+  }
 
-float one_more(std::size_t i) { return kValues(i) + 1; }
+  void on_cpu(benchmark::State& state) {
+    std::vector<T> in(kOffloaded);
+    std::vector<T> out(kOffloaded);
+    for (std::size_t i = 0; i < kOffloaded; ++i) in[i] = kValues(i);
+    measure(state,
+            {.work = Work::moving(2 * kOffloaded * sizeof(T)),
+             .note = "one core",
+             .run = [&](cudaStream_t) { std::transform(in.begin(), in.end(), out.begin(), [](T x) { return x + 1; }); },
+             .check = [&] { return matches_on_host(out.data(), out.size(), one_more); }});
+  }
 
-void on_cpu(Row& row) {
-  std::vector<float> in(kOffloaded);
-  std::vector<float> out(kOffloaded);
-  for (std::size_t i = 0; i < kOffloaded; ++i) in[i] = kValues(i);
-  row.measure(
-      {.work = Work::moving(2 * kOffloaded * sizeof(float)),
-       .note = "one core",
-       .run = [&](cudaStream_t) { std::transform(in.begin(), in.end(), out.begin(), [](float x) { return x + 1; }); },
-       .check = [&] { return matches_on_host(out.data(), out.size(), one_more); }});
-}
+  /// The speed-up that is quoted leaves the transfers out. The one that a program gets does not.
+  void offloaded(benchmark::State& state, bool with_transfers) {
+    const HostArray<T> host_in(HostKind::kPinned, kOffloaded, kValues);
+    const HostArray<T> host_out(HostKind::kPinned, kOffloaded);
+    DeviceBuffer<T> values(kOffloaded);
+    const auto copy_in = [&](cudaStream_t stream) { copy_async(values.view(), host_in.data(), stream); };
 
-/// The speed-up that is quoted leaves the transfers out. The one that a program gets does not.
-template <bool WithTransfers>
-void offloaded(Row& row) {
-  const HostArray host_in(HostKind::kPinned, kOffloaded, kValues);
-  const HostArray host_out(HostKind::kPinned, kOffloaded);
-  DeviceBuffer<float> values(kOffloaded);
-  const auto copy_in = [&](cudaStream_t stream) { copy_async(values.view(), host_in.data(), stream); };
-
-  const auto run = [&](cudaStream_t stream) {
-    if (WithTransfers) copy_in(stream);
-    run_busy_work(values.data(), values.view(), kAddOne, stream);
-    if (WithTransfers) copy_async(host_out.view(), values.data(), stream);
-  };
-  row.measure({.work = Work::moving(2 * values.size_bytes()),
-               .prepare = WithTransfers ? std::function<void(cudaStream_t)>() : copy_in,
-               .run = run,
-               .check = [&] { return WithTransfers ? host_out.holds(one_more) : matches(values, one_more); }});
-}
-
-void add_rows(Rows& rows) {
-  rows.add<float>("OnDevice/op:serial_step", three_steps<false>);
-  rows.add<float>("RoundTrip/op:serial_step", three_steps<true>);
-  rows.add_cpu<float>("Cpu/op:offload", on_cpu);
-  rows.add<float>("KernelOnly/op:offload", offloaded<false>);
-  rows.add<float>("WithTransfers/op:offload", offloaded<true>);
-}
+    const auto run = [&](cudaStream_t stream) {
+      if (with_transfers) copy_in(stream);
+      run_busy_work(values.data(), values.view(), kAddOne, stream);
+      if (with_transfers) copy_async(host_out.view(), values.data(), stream);
+    };
+    measure(state, {.work = Work::moving(2 * values.size_bytes()),
+                    .prepare = with_transfers ? std::function<void(cudaStream_t)>() : copy_in,
+                    .run = run,
+                    .check = [&] { return with_transfers ? host_out.holds(one_more) : matches(values, one_more); }});
+  }
+};
 
 const Family kFamily(
     {.name = "Residency",
@@ -96,7 +88,15 @@ const Family kFamily(
                  .row = "Residency<float>/WithTransfers/op:offload",
                  .over = "Residency<float>/KernelOnly/op:offload",
                  .low = 5}}},
-    add_rows);
+    [](Rows& rows) {
+      const FixedAxis serial_step{"op", "serial_step"};
+      const FixedAxis offload{"op", "offload"};
+      rows.add("OnDevice", &Residency<float>::three_steps, serial_step, unnamed(false));
+      rows.add("RoundTrip", &Residency<float>::three_steps, serial_step, unnamed(true));
+      rows.add_cpu("Cpu", &Residency<float>::on_cpu, offload);
+      rows.add("KernelOnly", &Residency<float>::offloaded, offload, unnamed(false));
+      rows.add("WithTransfers", &Residency<float>::offloaded, offload, unnamed(true));
+    });
 
 }  // namespace
 }  // namespace warpmark::residency

@@ -21,43 +21,37 @@ void prefetch(DeviceSpan<float> values, bool to_card, cudaStream_t stream) {
 #endif
 }
 
-/// The host writes an array, the card changes it, and the host looks at every page of it.
-template <Movement How>
-void there_and_back(Row& row, std::size_t bytes) {
-  constexpr bool kManaged = How != Movement::kExplicit;
-  if (kManaged && device_attribute(cudaDevAttrConcurrentManagedAccess) == 0)
-    throw CannotRun("this system cannot move managed pages on demand");
-  const Random<float> start{.high = 100, .whole = true};
-  DeviceBuffer<float> on_card(bytes / sizeof(float), kManaged ? Memory::kManaged : Memory::kDevice);
-  const HostArray pinned(HostKind::kPinned, kManaged ? 0 : on_card.size());
-  const DeviceSpan<float> on_host = kManaged ? on_card.view() : pinned.view();
+template <typename T, Movement How>
+struct UnifiedMemory : GpuFixture {
+  /// The host writes an array, the card changes it, and the host looks at every page of it.
+  void there_and_back(benchmark::State& state, std::size_t bytes) {
+    constexpr bool kManaged = How != Movement::kExplicit;
+    if (kManaged && device_attribute(cudaDevAttrConcurrentManagedAccess) == 0)
+      throw CannotRun("this system cannot move managed pages on demand");
+    const Random<T> start{.high = 100, .whole = true};
+    DeviceBuffer<T> on_card(bytes / sizeof(T), kManaged ? Memory::kManaged : Memory::kDevice);
+    const HostArray<T> pinned(HostKind::kPinned, kManaged ? 0 : on_card.size());
+    const DeviceSpan<T> on_host = kManaged ? on_card.view() : pinned.view();
 
-  const auto write = [&](cudaStream_t) {
-    cuda_check(cudaDeviceSynchronize());
-    for (std::size_t i = 0; i < on_host.size; ++i) on_host[i] = start(i);
-  };
-  const auto run = [&](cudaStream_t stream) {
-    if (How == Movement::kExplicit) copy_async(on_card.view(), on_host.data, stream);
-    if (How == Movement::kPrefetched) prefetch(on_card.view(), true, stream);
-    run_busy_work(on_card.data(), on_card.view(), kAddOne, stream);
-    if (How == Movement::kExplicit) copy_async(on_host, on_card.data(), stream);
-    if (How == Movement::kPrefetched) prefetch(on_card.view(), false, stream);
-    cuda_check(cudaStreamSynchronize(stream));
-    const volatile float* const pages = on_host.data;
-    for (std::size_t i = 0; i < on_host.size; i += 4 * kKiB / sizeof(float)) static_cast<void>(float{pages[i]});
-  };
-  row.measure({.work = Work::moving(2 * bytes), .clock = Clock::kHost, .prepare = write, .run = run, .check = [&] {
-                 return matches_on_host(on_host.data, on_host.size, [&](std::size_t i) { return start(i) + 1; });
-               }});
-}
-
-void add_rows(Rows& rows) {
-  if (!rows.managed_memory()) return;
-  const auto size = byte_sizes("size", {64 * kMiB});
-  rows.add<float>("Explicit", there_and_back<Movement::kExplicit>, size);
-  rows.add<float>("OnDemand", there_and_back<Movement::kOnDemand>, size);
-  rows.add<float>("Prefetched", there_and_back<Movement::kPrefetched>, size);
-}
+    const auto write = [&](cudaStream_t) {
+      cuda_check(cudaDeviceSynchronize());
+      for (std::size_t i = 0; i < on_host.size; ++i) on_host[i] = start(i);
+    };
+    const auto run = [&](cudaStream_t stream) {
+      if (How == Movement::kExplicit) copy_async(on_card.view(), on_host.data, stream);
+      if (How == Movement::kPrefetched) prefetch(on_card.view(), true, stream);
+      run_busy_work(on_card.data(), on_card.view(), kAddOne, stream);
+      if (How == Movement::kExplicit) copy_async(on_host, on_card.data(), stream);
+      if (How == Movement::kPrefetched) prefetch(on_card.view(), false, stream);
+      cuda_check(cudaStreamSynchronize(stream));
+      const volatile T* const pages = on_host.data;
+      for (std::size_t i = 0; i < on_host.size; i += 4 * kKiB / sizeof(T)) static_cast<void>(T{pages[i]});
+    };
+    measure(state, {.work = Work::moving(2 * bytes), .clock = Clock::kHost, .prepare = write, .run = run, .check = [&] {
+                      return matches_on_host(on_host.data, on_host.size, [&](std::size_t i) { return start(i) + 1; });
+                    }});
+  }
+};
 
 const Family kFamily(
     {.name = "UnifiedMemory",
@@ -68,7 +62,13 @@ const Family kFamily(
                  .row = "UnifiedMemory<float>/OnDemand/size:64MiB",
                  .over = "UnifiedMemory<float>/Explicit/size:64MiB",
                  .high = 1.5}}},
-    add_rows);
+    [](Rows& rows) {
+      if (!rows.managed_memory()) return;
+      const auto size = byte_sizes("size", {64 * kMiB});
+      rows.add("Explicit", &UnifiedMemory<float, Movement::kExplicit>::there_and_back, size);
+      rows.add("OnDemand", &UnifiedMemory<float, Movement::kOnDemand>::there_and_back, size);
+      rows.add("Prefetched", &UnifiedMemory<float, Movement::kPrefetched>::there_and_back, size);
+    });
 
 }  // namespace
 }  // namespace warpmark::unified_memory

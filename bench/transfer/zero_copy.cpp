@@ -7,28 +7,23 @@
 namespace warpmark::zero_copy {
 namespace {
 
-constexpr unsigned kCount = 128 * kMiB / sizeof(float);  // More than L2, which could otherwise keep it between reads.
+template <typename T, bool Mapped>
+struct ZeroCopy : GpuFixture {
+  void host_data(benchmark::State& state, int reads, unsigned stride) {
+    constexpr unsigned kCount = 128 * kMiB / sizeof(T);  // More than L2, which could otherwise keep it between reads.
+    const Random<T> values;
+    const HostArray<T> host(HostKind::kPinned, kCount, values);
+    DeviceBuffer<T> copy(Mapped ? 0 : kCount);
+    DeviceBuffer<T> out(kCount);
 
-template <bool Mapped>
-void host_data(Row& row, int reads, unsigned stride) {
-  const Random<float> values;
-  const HostArray host(HostKind::kPinned, kCount, values);
-  DeviceBuffer<float> copy(Mapped ? 0 : kCount);
-  DeviceBuffer<float> out(kCount);
-
-  const auto run = [&](cudaStream_t stream) {
-    if (!Mapped) copy_async(copy.view(), host.data(), stream);
-    for (int n = 0; n < reads; ++n) read_all(Mapped ? host.data() : copy.data(), out.view(), stride, stream);
-  };
-  row.measure({.work = Work::moving(out.size_bytes()), .bound = Bound::kHostToDevice, .run = run, .check = [&] {
-                 return matches(out, [&](unsigned i) { return values(element_of(i, stride, kCount)); });
-               }});
-}
-
-void add_pair(Rows& rows, int reads, unsigned stride) {
-  rows.add<float>("CopyThenRun", host_data<false>, Axis("reads", {reads}), Axis("stride", {stride}));
-  rows.add<float>("Mapped", host_data<true>, Axis("reads", {reads}), Axis("stride", {stride}));
-}
+    const auto run = [&](cudaStream_t stream) {
+      if (!Mapped) copy_async(copy.view(), host.data(), stream);
+      for (int n = 0; n < reads; ++n) read_all(Mapped ? host.data() : copy.data(), out.view(), stride, stream);
+    };
+    const auto check = [&] { return matches(out, [&](unsigned i) { return values(element_of(i, stride, kCount)); }); };
+    measure(state, {.work = Work::moving(out.size_bytes()), .bound = Bound::kHostToDevice, .run = run, .check = check});
+  }
+};
 
 const Family kFamily(
     {.name = "ZeroCopy",
@@ -44,9 +39,12 @@ const Family kFamily(
                  .over = "ZeroCopy<float>/CopyThenRun/reads:8/stride:1",
                  .low = 2}}},
     [](Rows& rows) {
-      add_pair(rows, 1, 1);
-      add_pair(rows, 8, 1);
-      add_pair(rows, 1, 8);
+      for (const auto& [reads, stride] : {std::pair{1, 1}, {8, 1}, {1, 8}}) {
+        rows.add("CopyThenRun", &ZeroCopy<float, false>::host_data, Axis("reads", {reads}), Axis("stride", {stride}));
+        rows.add("Mapped", &ZeroCopy<float, true>::host_data, Axis("reads", {reads}), Axis("stride", {stride}));
+      }
+      rows.add("CopyThenRun", &ZeroCopy<double, false>::host_data, Axis("reads", {1}), Axis("stride", {1}));
+      rows.add("Mapped", &ZeroCopy<double, true>::host_data, Axis("reads", {1}), Axis("stride", {1}));
     });
 
 }  // namespace

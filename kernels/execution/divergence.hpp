@@ -27,6 +27,7 @@ enum class Branch {
 };
 
 /// `out` must fill whole blocks.
-void take_paths(Branch branch, Paths paths, const float* in, DeviceSpan<float> out, cudaStream_t stream);
+template <typename T>
+void take_paths(Branch branch, Paths paths, const T* in, DeviceSpan<T> out, cudaStream_t stream);
 
 }  // namespace warpmark::divergence

@@ -9,6 +9,7 @@
 #include "kernels/himeno/device_arrays.hpp"
 #include "kernels/himeno/solver.hpp"
 #include "kernels/support/blas.hpp"
+#include "kernels/support/texture.cuh"
 #include "kernels/support/texture.hpp"
 
 namespace warpmark::himeno {
@@ -65,12 +66,7 @@ __global__ void residual_shared(Fields<T> fields) {
 
 template <typename T>
 __device__ T fetch(cudaTextureObject_t texture, int index) {
-  if constexpr (sizeof(T) == sizeof(float)) {
-    return tex1Dfetch<float>(texture, index);
-  } else {
-    const int2 halves = tex1Dfetch<int2>(texture, index);
-    return __hiloint2double(halves.y, halves.x);
-  }
+  return value_of(tex1Dfetch<Texel<T>>(texture, index));
 }
 
 /// The pressure comes through the texture unit.

@@ -9,15 +9,17 @@
 namespace warpmark::constant_broadcast {
 namespace {
 
-__constant__ float constant_table[kLargestTableWords];
+template <typename T>
+__constant__ T constant_table[kLargestTableBytes / sizeof(T)];
 
 // The column always depends on the lane, even where all lanes end up with the same one. So every row runs the same
 // instructions, and none takes the compiler's short cut for an index that it knows to be uniform.
-template <Source From>
-__global__ void sum_kernel(DeviceSpan<const float> table, int addresses, float* out) {
-  extern __shared__ float shared_table[];
+template <typename T, Source From>
+__global__ void sum_kernel(DeviceSpan<const T> table, int addresses, T* out) {
+  extern __shared__ double shared_memory[];
+  T* const shared_table = reinterpret_cast<T*>(shared_memory);
   const int column = lane() % addresses;
-  float registers[kRowsPerPage];
+  T registers[kRowsPerPage];
   if constexpr (From == Source::kRegisters) {
 #pragma unroll
     for (int row = 0; row < kRowsPerPage; ++row) registers[row] = table[row * kWarpSize + column];
@@ -28,14 +30,14 @@ __global__ void sum_kernel(DeviceSpan<const float> table, int addresses, float* 
   }
 
   const int last_word = table.size - 1;
-  float sum = 0;
+  T sum = 0;
 #pragma unroll 4
   for (int page = 0; page < kPagesRead; ++page) {
     const int top = (page * kPageWords & last_word) + column;
 #pragma unroll
     for (int row = 0; row < kRowsPerPage; ++row) {
       if constexpr (From == Source::kRegisters) sum += registers[row];
-      if constexpr (From == Source::kConstant) sum += constant_table[top + row * kWarpSize];
+      if constexpr (From == Source::kConstant) sum += constant_table<T>[top + row * kWarpSize];
       if constexpr (From == Source::kGlobal) sum += (table.data + top)[row * kWarpSize];
       if constexpr (From == Source::kShared) sum += shared_table[top + row * kWarpSize];
     }
@@ -45,17 +47,23 @@ __global__ void sum_kernel(DeviceSpan<const float> table, int addresses, float* 
 
 }  // namespace
 
-void set_constant_table(DeviceSpan<const float> table) {
-  cuda_check(cudaMemcpyToSymbol(constant_table, table.data, table.size_bytes(), 0, cudaMemcpyDeviceToDevice));
+template <typename T>
+void set_constant_table(DeviceSpan<const T> table) {
+  cuda_check(cudaMemcpyToSymbol(constant_table<T>, table.data, table.size_bytes(), 0, cudaMemcpyDeviceToDevice));
 }
 
-void sum_column(Source source, DeviceSpan<const float> table, int addresses, DeviceSpan<float> out,
-                cudaStream_t stream) {
-  constexpr std::array kKernels{sum_kernel<Source::kRegisters>, sum_kernel<Source::kConstant>,
-                                sum_kernel<Source::kGlobal>, sum_kernel<Source::kShared>};
+template <typename T>
+void sum_column(Source source, DeviceSpan<const T> table, int addresses, DeviceSpan<T> out, cudaStream_t stream) {
+  constexpr std::array kKernels{sum_kernel<T, Source::kRegisters>, sum_kernel<T, Source::kConstant>,
+                                sum_kernel<T, Source::kGlobal>, sum_kernel<T, Source::kShared>};
   LaunchShape shape = one_thread_each(out.size);
   shape.shared_bytes = source == Source::kShared ? table.size_bytes() : 0;
   launch(kKernels[static_cast<int>(source)], shape, stream, table, addresses, out.data);
 }
+
+template void set_constant_table(DeviceSpan<const float>);
+template void set_constant_table(DeviceSpan<const double>);
+template void sum_column(Source, DeviceSpan<const float>, int, DeviceSpan<float>, cudaStream_t);
+template void sum_column(Source, DeviceSpan<const double>, int, DeviceSpan<double>, cudaStream_t);
 
 }  // namespace warpmark::constant_broadcast

@@ -16,14 +16,16 @@ enum class Source {
 /// A table is a power of two of pages, and a page has `kRowsPerPage` rows with a word for each lane.
 inline constexpr int kRowsPerPage = 8;
 inline constexpr int kPageWords = kRowsPerPage * kWarpSize;
-inline constexpr int kLargestTableWords = 32 * kKiB / sizeof(float);
+inline constexpr std::size_t kLargestTableBytes = 32 * kKiB;
 inline constexpr int kPagesRead = 128;  // By each thread, going round the table.
+inline constexpr int kReads = kPagesRead * kRowsPerPage;
 
 /// Copies the table to constant memory, for `Source::kConstant`.
-void set_constant_table(DeviceSpan<const float> table);
+template <typename T>
+void set_constant_table(DeviceSpan<const T> table);
 
 /// Each thread sums column `lane % addresses` of the pages. `out` must fill whole blocks.
-void sum_column(Source source, DeviceSpan<const float> table, int addresses, DeviceSpan<float> out,
-                cudaStream_t stream);
+template <typename T>
+void sum_column(Source source, DeviceSpan<const T> table, int addresses, DeviceSpan<T> out, cudaStream_t stream);
 
 }  // namespace warpmark::constant_broadcast

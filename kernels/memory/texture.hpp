@@ -32,7 +32,7 @@ struct Order {
 };
 
 /// out[thread] = its pixel. The first two paths read `image`, and the others `texture`.
-void read_pixels(Path path, const float* image, cudaTextureObject_t texture, float* out, Order order,
-                 cudaStream_t stream);
+template <typename T>
+void read_pixels(Path path, const T* image, cudaTextureObject_t texture, T* out, Order order, cudaStream_t stream);
 
 }  // namespace warpmark::texture

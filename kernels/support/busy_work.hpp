@@ -17,12 +17,16 @@ struct BusyWork {
   /// The result is rounded only where it passes a power of two, so it is this close to `result_for`.
   static constexpr Tolerance kTolerance{.relative = 3e-7};
 
-  [[nodiscard]] WARPMARK_HOST_DEVICE float step(float x) const { return fmaf(x, one, 1.0F); }
-  [[nodiscard]] double result_for(float x) const { return static_cast<double>(x) + steps; }
+  template <typename T>
+  [[nodiscard]] WARPMARK_HOST_DEVICE T step(T x) const {
+    return fma(x, T{one}, T{1});
+  }
+  [[nodiscard]] double result_for(double x) const { return x + steps; }
   [[nodiscard]] double flops() const { return 2.0 * steps; }
 
 #ifdef __CUDACC__
-  __device__ float operator()(float x) const {
+  template <typename T>
+  __device__ T operator()(T x) const {
 #pragma unroll 32
     for (int n = 0; n < steps; ++n) x = step(x);
     return x;
@@ -31,10 +35,11 @@ struct BusyWork {
 };
 
 /// out = work(in), with the items shared evenly among the threads of `shape`. `in` may be `out`.
-void run_busy_work(const float* in, DeviceSpan<float> out, BusyWork work, const LaunchShape& shape,
-                   cudaStream_t stream);
+template <typename T>
+void run_busy_work(const T* in, DeviceSpan<T> out, BusyWork work, const LaunchShape& shape, cudaStream_t stream);
 
 /// The same with a thread for each item.
-void run_busy_work(const float* in, DeviceSpan<float> out, BusyWork work, cudaStream_t stream);
+template <typename T>
+void run_busy_work(const T* in, DeviceSpan<T> out, BusyWork work, cudaStream_t stream);
 
 }  // namespace warpmark

@@ -18,31 +18,45 @@ enum class HostKind {
 
 /// Keeps ordinary memory pinned while it lives.
 using Registration = Owned<void*, cudaHostUnregister>;
-Registration register_memory(DeviceSpan<float> memory);
+Registration register_memory(void* memory, std::size_t bytes);
 
-/// Floats in one kind of host memory. Every page has been written once, with NaN.
-class HostArray {
+/// Bytes in one kind of host memory. Every page has been written once, with what reads as NaN.
+class HostBytes {
  public:
-  HostArray(HostKind kind, std::size_t count);
-  /// With element `i` set to `random(i)`.
-  HostArray(HostKind kind, std::size_t count, Random<float> random);
-
-  [[nodiscard]] float* data() const { return values_.data; }
-  [[nodiscard]] DeviceSpan<float> view() const { return values_; }
-
-  /// Checks it by way of the card, since the CPU reads write-combined memory at a crawl.
-  template <typename Expected>
-  [[nodiscard]] Verdict holds(const Expected& expected, Tolerance tolerance = {}) const {
-    DeviceBuffer<float> copy(values_.size);
-    copy_async(copy.view(), values_.data, nullptr);
-    return matches(copy, expected, tolerance);
-  }
+  HostBytes(HostKind kind, std::size_t bytes);
+  [[nodiscard]] void* data() const { return pinned_ == nullptr ? static_cast<void*>(pageable_) : pinned_; }
 
  private:
   Owned<void*, detail::free_host> pageable_;
   Registration registration_;
   Owned<void*, cudaFreeHost> pinned_;
-  DeviceSpan<float> values_;
+};
+
+template <typename T>
+class HostArray {
+ public:
+  HostArray(HostKind kind, std::size_t count) : bytes_(kind, count * sizeof(T)), size_(count) {}
+
+  /// With element `i` set to `random(i)`.
+  HostArray(HostKind kind, std::size_t count, Random<T> random) : HostArray(kind, count) {
+    const RandomBuffer<T> source(count, random);
+    cuda_check(cudaMemcpy(data(), source.data(), source.size_bytes(), cudaMemcpyDeviceToHost));
+  }
+
+  [[nodiscard]] T* data() const { return static_cast<T*>(bytes_.data()); }
+  [[nodiscard]] DeviceSpan<T> view() const { return {data(), size_}; }
+
+  /// Checks it by way of the card, since the CPU reads write-combined memory at a crawl.
+  template <typename Expected>
+  [[nodiscard]] Verdict holds(const Expected& expected, Tolerance tolerance = {}) const {
+    DeviceBuffer<T> copy(size_);
+    copy_async(copy.view(), data(), nullptr);
+    return matches(copy, expected, tolerance);
+  }
+
+ private:
+  HostBytes bytes_;
+  std::size_t size_;
 };
 
 }  // namespace warpmark

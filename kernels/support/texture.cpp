@@ -4,10 +4,10 @@
 #include <warpmark/text.hpp>
 
 namespace warpmark {
-namespace {
 
 template <typename T>
-TextureObject over_linear_memory(DeviceSpan<const T> values, const cudaChannelFormatDesc& format) {
+TextureObject linear_texture(DeviceSpan<const T> values) {
+  const cudaChannelFormatDesc format = format_of<T>();
   std::size_t longest = 0;
   cuda_check(cudaDeviceGetTexture1DLinearMaxWidth(&longest, &format, current_device()));
   if (values.size > longest) throw CannotRun(concat("a texture holds at most ", longest, " elements on this card"));
@@ -21,21 +21,14 @@ TextureObject over_linear_memory(DeviceSpan<const T> values, const cudaChannelFo
   return texture;
 }
 
-}  // namespace
-
-TextureObject linear_texture(DeviceSpan<const float> values) {
-  return over_linear_memory(values, {32, 0, 0, 0, cudaChannelFormatKindFloat});
-}
-
-TextureObject linear_texture(DeviceSpan<const double> values) {
-  return over_linear_memory(values, {32, 32, 0, 0, cudaChannelFormatKindSigned});
-}
+template TextureObject linear_texture(DeviceSpan<const float>);
+template TextureObject linear_texture(DeviceSpan<const double>);
 
 TextureArray::TextureArray(const void* texels, cudaExtent extent, const cudaTextureDesc& sampling,
                            const cudaChannelFormatDesc& format) {
   cuda_check(cudaMalloc3DArray(array_.put(), &format, extent, 0));
   cudaMemcpy3DParms copy{};
-  copy.srcPtr = {const_cast<void*>(texels), extent.width * format.x / 8, extent.width, extent.height};
+  copy.srcPtr = {const_cast<void*>(texels), extent.width * (format.x + format.y) / 8, extent.width, extent.height};
   copy.dstArray = array_;
   copy.extent = {extent.width, extent.height, extent.depth == 0 ? 1 : extent.depth};
   copy.kind = cudaMemcpyDefault;

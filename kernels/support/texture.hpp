@@ -11,20 +11,25 @@ namespace warpmark {
 
 using TextureObject = Owned<cudaTextureObject_t, cudaDestroyTextureObject>;
 
-/// A texture for `tex1Dfetch` over plain device memory. Textures have no `double`: fetch `int2` for it.
+/// For `float`, `unsigned char`, and `double`, which is stored as `texture.cuh` fetches it.
+template <typename T>
+constexpr cudaChannelFormatDesc format_of() {
+  if (std::is_same_v<T, double>) return {32, 32, 0, 0, cudaChannelFormatKindSigned};
+  return {8 * sizeof(T), 0, 0, 0, std::is_integral_v<T> ? cudaChannelFormatKindUnsigned : cudaChannelFormatKindFloat};
+}
+
+/// A texture for `tex1Dfetch` over plain device memory.
 /// Throws `CannotRun` if the array is longer than the card's textures can be.
-TextureObject linear_texture(DeviceSpan<const float> values);
-TextureObject linear_texture(DeviceSpan<const double> values);
+template <typename T>
+TextureObject linear_texture(DeviceSpan<const T> values);
 
 /// An image or a volume in the card's own layout, in which neighbours along every axis lie close together.
 class TextureArray {
  public:
-  /// `texels` may be on the host or the card. `extent.depth` is 0 for an image. For `float` and `unsigned char`.
+  /// `texels` may be on the host or the card. `extent.depth` is 0 for an image.
   template <typename Texel>
   TextureArray(const Texel* texels, cudaExtent extent, const cudaTextureDesc& sampling)
-      : TextureArray(texels, extent, sampling,
-                     {8 * sizeof(Texel), 0, 0, 0,
-                      std::is_integral_v<Texel> ? cudaChannelFormatKindUnsigned : cudaChannelFormatKindFloat}) {}
+      : TextureArray(texels, extent, sampling, format_of<Texel>()) {}
 
   [[nodiscard]] cudaTextureObject_t texture() const { return texture_; }
 

@@ -6,7 +6,8 @@
 
 namespace warpmark::async_streams {
 
-void queue_chunks(const Pipeline& pipeline, Schedule schedule, const StreamGroup& streams) {
+template <typename T>
+void queue_chunks(const Pipeline<T>& pipeline, Schedule schedule, const StreamGroup& streams) {
   const std::size_t size = pipeline.device.size / streams.size();
   const auto on_device = [&](std::size_t chunk) { return pipeline.device.subspan(chunk * size, size); };
   const auto copy_in = [&](std::size_t chunk) {
@@ -34,5 +35,8 @@ void queue_chunks(const Pipeline& pipeline, Schedule schedule, const StreamGroup
     copy_out(chunk);
   }
 }
+
+template void queue_chunks(const Pipeline<float>&, Schedule, const StreamGroup&);
+template void queue_chunks(const Pipeline<double>&, Schedule, const StreamGroup&);
 
 }  // namespace warpmark::async_streams

@@ -15,14 +15,16 @@ enum class Schedule {
 };
 
 /// Copy in, compute, copy out.
+template <typename T>
 struct Pipeline {
-  const float* host_in;
-  DeviceSpan<float> device;
-  DeviceSpan<float> host_out;
+  const T* host_in;
+  DeviceSpan<T> device;
+  DeviceSpan<T> host_out;
   BusyWork work;
 };
 
 /// Cuts the data into a chunk for each stream, whose number must divide it.
-void queue_chunks(const Pipeline& pipeline, Schedule schedule, const StreamGroup& streams);
+template <typename T>
+void queue_chunks(const Pipeline<T>& pipeline, Schedule schedule, const StreamGroup& streams);
 
 }  // namespace warpmark::async_streams

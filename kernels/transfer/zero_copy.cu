@@ -7,14 +7,19 @@
 namespace warpmark::zero_copy {
 namespace {
 
-__global__ void read_kernel(const float* in, DeviceSpan<float> out, unsigned stride) {
+template <typename T>
+__global__ void read_kernel(const T* in, DeviceSpan<T> out, unsigned stride) {
   if (thread_index() < out.size) out[thread_index()] = in[element_of(thread_index(), stride, out.size)];
 }
 
 }  // namespace
 
-void read_all(const float* in, DeviceSpan<float> out, unsigned stride, cudaStream_t stream) {
-  launch(read_kernel, one_thread_each(out.size), stream, in, out, stride);
+template <typename T>
+void read_all(const T* in, DeviceSpan<T> out, unsigned stride, cudaStream_t stream) {
+  launch(read_kernel<T>, one_thread_each(out.size), stream, in, out, stride);
 }
+
+template void read_all(const float*, DeviceSpan<float>, unsigned, cudaStream_t);
+template void read_all(const double*, DeviceSpan<double>, unsigned, cudaStream_t);
 
 }  // namespace warpmark::zero_copy

@@ -13,6 +13,7 @@ WARPMARK_HOST_DEVICE unsigned element_of(unsigned thread, unsigned stride, unsig
 }
 
 /// out[thread] = in[its element]. `in` may be pinned host memory.
-void read_all(const float* in, DeviceSpan<float> out, unsigned stride, cudaStream_t stream);
+template <typename T>
+void read_all(const T* in, DeviceSpan<T> out, unsigned stride, cudaStream_t stream);
 
 }  // namespace warpmark::zero_copy

@@ -39,6 +39,16 @@ TEST(Declarations, EveryFamilyMakesClaimsAboutRowsThatExist) {
   }
 }
 
+TEST(Declarations, TheMainConceptsRunInTwoTypes) {
+  std::set<std::string> names;
+  for (const Family* family : Family::all()) names.merge(row_names(*family));
+  for (const std::string family : {"Coalescing", "BankConflicts", "Divergence", "Texture", "ConstantBroadcast",
+                                   "AsyncStreams", "ZeroCopy", "Himeno"}) {
+    EXPECT_THAT(names, testing::Contains(testing::StartsWith(family + "<float>/")));
+    EXPECT_THAT(names, testing::Contains(testing::StartsWith(family + "<double>/")));
+  }
+}
+
 TEST(Declarations, EveryTuningAxisIsAnAxis) {
   for (const Family* family : Family::all()) {
     for (const std::string& axis : family->about().tuning_axes) {

@@ -13,7 +13,7 @@ using testing::HasSubstr;
 
 TEST_F(TransferOnGpu, EachKindOfHostMemoryIsWhatItsNameSays) {
   const auto type_of = [](HostKind kind) {
-    const HostArray array(kind, 1000);
+    const HostArray<float> array(kind, 1000);
     cudaPointerAttributes attributes{};
     cuda_check(cudaPointerGetAttributes(&attributes, array.data()));
     return attributes.type;
@@ -21,7 +21,7 @@ TEST_F(TransferOnGpu, EachKindOfHostMemoryIsWhatItsNameSays) {
   EXPECT_EQ(type_of(HostKind::kPageable), cudaMemoryTypeUnregistered);
   EXPECT_EQ(type_of(HostKind::kRegistered), cudaMemoryTypeHost);
   EXPECT_EQ(type_of(HostKind::kPinned), cudaMemoryTypeHost);
-  const HostArray combined(HostKind::kWriteCombined, 1000);
+  const HostArray<float> combined(HostKind::kWriteCombined, 1000);
   unsigned flags = 0;
   cuda_check(cudaHostGetFlags(&flags, combined.data()));
   EXPECT_NE(flags & cudaHostAllocWriteCombined, 0);
