@@ -7,6 +7,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 cp -r "$source/docs/tutorial" mine
+family='Sums<int>'
 
 fail() { echo "FAILED: $*" >&2 && exit 1; }
 skip() { echo "Skipped: $*" && exit 77; }
@@ -32,7 +33,8 @@ build_tutorial() {
   [[ $("${CUDACXX:-nvcc}" --version) != *'release 12.0'* ]] || skip "the tutorial needs CUDA 12.1"
   cmake -S mine -B mine/build -DCMAKE_BUILD_TYPE=Release "$@"
   cmake --build mine/build --parallel "$(nproc)"
-  [[ $(mine/build/row_sums --benchmark_list_tests) == $'Sums/Thread/manual_time\nSums/Warp/manual_time' ]] || fail "its rows"
+  [[ $(mine/build/row_sums --benchmark_list_tests | xargs) == "$family/Thread/manual_time $family/Warp/manual_time" ]] ||
+    fail "its rows"
 }
 
 case $1 in
@@ -80,6 +82,7 @@ case $1 in
     ;;
   Release1Tutorial)
     cp "$source"/tests/release_1_0/tutorial/* mine
+    family=Sums
     unpack
     build_tutorial -Dwarpmark_ROOT="$prefix"
     if has_gpu; then mine/build/row_sums; else exits_with 2 mine/build/row_sums; fi

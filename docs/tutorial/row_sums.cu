@@ -1,6 +1,5 @@
 #include <warpmark/warpmark.hpp>
 using namespace warpmark;
-
 constexpr std::size_t kSide = 8192;
 
 // Slow: a thread a row, so the 32 loads of a warp lie a row apart.
@@ -18,21 +17,23 @@ __global__ void warp_a_row(const int* matrix, int* sums) {
   if (lane() == 0) sums[thread_index() / 32] = sum;
 }
 
-void summing(Row& row, void (*kernel)(const int*, int*), std::size_t threads) {
-  const RandomBuffer<int> matrix(kSide * kSide, {.seed = 1});
-  DeviceBuffer<int> sums(kSide);
-  const auto run = [&](cudaStream_t on) { launch(kernel, one_thread_each(threads), on, matrix.data(), sums.data()); };
-  const auto expected = [&](std::size_t i) {
-    int sum = 0;
-    for (std::size_t k = 0; k < kSide; ++k) sum += matrix[i * kSide + k];
-    return sum;
-  };
-  const auto check = [&] { return matches(sums, expected); };
-  row.measure({.work = Work::moving(matrix.size_bytes()), .bound = Bound::kDramRead, .run = run, .check = check});
-}
-
-const Claim kTwice{.taught = "Coalescing doubles the speed.", .row = "Sums/Thread", .over = "Sums/Warp", .low = 2};
+template <typename T>
+struct Sums : GpuFixture {
+  void summing(benchmark::State& state, void (*kernel)(const T*, T*), std::size_t threads) {
+    const RandomBuffer<T> matrix(kSide * kSide, {.seed = 1});
+    DeviceBuffer<T> sums(kSide);
+    const auto run = [&](cudaStream_t on) { launch(kernel, one_thread_each(threads), on, matrix.data(), sums.data()); };
+    const auto expected = [&](std::size_t i) {
+      T sum = 0;
+      for (std::size_t k = 0; k < kSide; ++k) sum += matrix[i * kSide + k];
+      return sum;
+    };
+    const auto check = [&] { return matches(sums, expected); };
+    measure(state, {.work = Work::moving(matrix.size_bytes()), .bound = Bound::kDramRead, .run = run, .check = check});
+  }
+};
+const Claim kTwice{.taught = "Coalescing gains 2x.", .row = "Sums<int>/Thread", .over = "Sums<int>/Warp", .low = 2};
 const Family kSums({.name = "Sums", .explanation = "Sums each row of a matrix.", .claims = {kTwice}}, [](Rows& rows) {
-  rows.add("Thread", [](Row& row) { summing(row, thread_a_row, kSide); });
-  rows.add("Warp", [](Row& row) { summing(row, warp_a_row, 32 * kSide); });
+  rows.add("Thread", &Sums<int>::summing, unnamed(&thread_a_row), unnamed(kSide));
+  rows.add("Warp", &Sums<int>::summing, unnamed(&warp_a_row), unnamed(32 * kSide));
 });
