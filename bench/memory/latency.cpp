@@ -17,10 +17,10 @@ struct Latency : GpuFixture {
 
   void in_host_memory(benchmark::State& state) {
     const PinnedBuffer<unsigned> memory(4 * kMiB / sizeof(unsigned));
-    walk_chain(state, memory.view(), 2048);
+    walk_chain(state, memory.view(), 2048, true);
   }
 
-  void walk_chain(benchmark::State& state, DeviceSpan<unsigned> memory, int steps) {
+  void walk_chain(benchmark::State& state, DeviceSpan<unsigned> memory, int steps, bool on_host = false) {
     build_chain(Through, memory);
     const TextureObject texture =
         Through == Path::kTexture ? linear_texture(DeviceSpan<const float>(memory.as<float>())) : TextureObject();
@@ -35,7 +35,8 @@ struct Latency : GpuFixture {
             {.operations = static_cast<double>(kLeadIn + steps),
              .cache = Caches,
              .run = [&](cudaStream_t on) { follow_chain(Through, memory.data, texture, steps, walk.data(), on); },
-             .check = check});
+             .check = check,
+             .crosses_link = on_host});
     state.counters["cycles"] = static_cast<double>(walk.to_host()[0].cycles) / steps;
   }
 };

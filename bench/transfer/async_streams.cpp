@@ -27,7 +27,8 @@ struct AsyncStreams : GpuFixture {
     measure(state, {.work = {.bytes = 2.0 * kCount * sizeof(T), .flops = kCount * kWork.flops()},
                     .clock = kHostWaits ? Clock::kEvents : Clock::kGatedEvents,
                     .run = [&](cudaStream_t stream) { streams.branch_from(stream, chunks); },
-                    .check = [&] { return out.holds(expected, BusyWork::kTolerance); }});
+                    .check = [&] { return out.holds(expected, BusyWork::kTolerance); },
+                    .crosses_link = true});
   }
 
   /// The middle stage by itself, to show how well it is balanced with the copies on this card.

@@ -26,7 +26,8 @@ struct Bidirectional : GpuFixture {
     };
     measure(state, {.work = Work::moving(2 * bytes),
                     .run = [&](cudaStream_t stream) { streams.branch_from(stream, copies); },
-                    .check = check});
+                    .check = check,
+                    .crosses_link = true});
   }
 };
 

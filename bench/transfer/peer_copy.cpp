@@ -71,7 +71,8 @@ struct PeerCopy : GpuFixture {
       if (Way == Route::kDirectLoads) run_busy_work(remote.data(), local.view(), {.steps = 0}, stream);
     };
     const auto check = [&] { return matches(local, [&](std::size_t i) { return remote[i]; }); };
-    measure(state, {.work = Work::moving(bytes), .clock = Clock::kEvents, .run = run, .check = check});
+    measure(state,
+            {.work = Work::moving(bytes), .clock = Clock::kEvents, .run = run, .check = check, .crosses_link = true});
   }
 };
 

@@ -41,7 +41,7 @@ struct Residency : GpuFixture {
       for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = in[i] + 1 + (i < kColumns ? 0 : sums[i - kColumns]);
       return matches(values, [&](std::size_t i) { return sums[i] + 1; });
     };
-    measure(state, {.clock = Clock::kEvents, .run = run, .check = check});
+    measure(state, {.clock = Clock::kEvents, .run = run, .check = check, .crosses_link = round_trip});
   }
 
   void on_cpu(benchmark::State& state) {
@@ -70,7 +70,8 @@ struct Residency : GpuFixture {
     measure(state, {.work = Work::moving(2 * values.size_bytes()),
                     .prepare = with_transfers ? std::function<void(cudaStream_t)>() : copy_in,
                     .run = run,
-                    .check = [&] { return with_transfers ? host_out.holds(one_more) : matches(values, one_more); }});
+                    .check = [&] { return with_transfers ? host_out.holds(one_more) : matches(values, one_more); },
+                    .crosses_link = with_transfers});
   }
 };
 

@@ -30,6 +30,7 @@ TEST(Harness, RatesAreDeclaredWorkOverTime) {
   EXPECT_NEAR(run.value("Cpu/Right", "bytes_per_second") * seconds, 1000, 1e-6);
   EXPECT_NEAR(run.value("Cpu/Right", "flops_per_second") * seconds, 10, 1e-6);
   EXPECT_EQ(run.row("Cpu/Right").at("label"), "host clock");
+  EXPECT_EQ(run.row("Cpu/Right").at("depends_on"), "host");
 }
 
 TEST(Harness, AWrongOrMissingCheckGivesNoTimeAndExit1) {
@@ -116,6 +117,8 @@ TEST_F(HarnessOnGpu, AWrongKernelGivesNoTimeAndExit1) {
   expect_failed(run, name("off_by_one"), "element 777");
   expect_failed(run, name("skips_last"), "element 4095");
   EXPECT_EQ(run.row(name("none")).at("clock"), "gated_events");
+  EXPECT_EQ(run.row(name("none")).at("depends_on"), "device");
+  EXPECT_EQ(run.json.at("context").value("gpu_uuid", "").size(), 32);
   EXPECT_GT(run.value(name("none"), "registers"), 0);
   EXPECT_GT(run.json.at("context").at("ceilings").at("dram_copy"), 0);
 }
@@ -131,6 +134,7 @@ TEST_F(HarnessOnGpu, TroubleThatIsNoFailureIsNamed) {
   const BenchRun run = faulty("fault:(waits|claims_too_much|too_large)/");
   EXPECT_EQ(run.exit_code, 0);
   EXPECT_THAT(run.row(name("waits")).value("warning", ""), HasSubstr("blocking kernel timed out"));
+  EXPECT_EQ(run.row(name("waits")).at("depends_on"), "launches");
   EXPECT_THAT(run.row(name("claims_too_much")).value("warning", ""), HasSubstr("faster than the DRAM"));
   EXPECT_THAT(run.row(name("too_large")).value("skip_message", ""), HasSubstr("GiB of device memory"));
 }

@@ -77,5 +77,11 @@ TEST_F(TransferOnGpu, ACardWith4GbSkipsWhatDoesNotFit) {
               HasSubstr("needs 14.0 GiB of device memory"));
 }
 
+TEST_F(TransferOnGpu, RowsThatCrossTheLinkSaySo) {
+  const BenchRun run = run_bench("bench", {"--benchmark_filter=Pinned/op:to_host/size:4KiB|MappedHost|InTurn"});
+  EXPECT_EQ(run.rows().size(), 3);
+  for (const auto& row : run.rows()) EXPECT_EQ(row.at("depends_on"), "link") << row.at("name");
+}
+
 }  // namespace
 }  // namespace warpmark::test

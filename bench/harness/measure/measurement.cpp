@@ -89,6 +89,7 @@ double Measurement::measure(const Job& job) {
   if (!(job.operations > 0)) throw std::logic_error("a job needs at least one operation");
   record_.bound = job.bound;
   record_.devices = job.devices;
+  record_.crosses_link = job.crosses_link || job.bound == Bound::kHostToDevice || job.bound == Bound::kDeviceToHost;
   const bool unblocked = record_.blocking_timed_out || (options_.profile && job.clock == Clock::kGatedEvents);
   record_.clock = timer().closest(unblocked ? Clock::kEvents : job.clock);
 

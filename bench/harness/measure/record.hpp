@@ -42,6 +42,7 @@ struct RowRecord {
   bool blocking_timed_out = false;
   Clock clock = Clock::kGatedEvents;
   Bound bound = Bound::kNone;
+  bool crosses_link = false;
   int devices = 1;
   benchmark::UserCounters counters{};
   std::set<std::string> warnings{};

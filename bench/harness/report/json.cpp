@@ -30,7 +30,7 @@ class JsonWriter final : public Writer {
     Json& json = rows_.emplace_back(library_fields(row.run));
     if (row.status == Status::kFailed) json.update({{"error_occurred", true}, {"error_message", row.message}});
     if (row.status == Status::kSkipped) json.update({{"skipped", true}, {"skip_message", row.message}});
-    if (!row.clock.empty()) json["clock"] = row.clock;
+    if (!row.clock.empty()) json.update({{"clock", row.clock}, {"depends_on", row.depends_on}});
     if (!row.bound.empty()) json["bound"] = row.bound;
     if (!row.warning.empty()) json["warning"] = row.warning;
   }

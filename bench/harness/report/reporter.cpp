@@ -13,6 +13,13 @@ const char* name_of(Clock clock) {
   return clock == Clock::kEvents ? "events" : "gated_events";
 }
 
+/// The least steady thing that is inside the timed interval.
+const char* dependence_of(const RowRecord& record) {
+  if (record.clock == Clock::kHost) return "host";
+  if (record.crosses_link) return "link";
+  return record.clock == Clock::kEvents ? "launches" : "device";
+}
+
 /// Takes `RowRecord::time_scale` out of the time, and out of the rates that the library has divided by it.
 void undo_time_scale(library::Run& run, double scale) {
   run.real_accumulated_time /= scale;
@@ -29,6 +36,7 @@ void add_figures(const RowRecord& record, ResultRow& row) {
     if (row.is_aggregate() && std::isnan(counter.value)) counter.value = 0;  // The variation of one that is always 0.
   }
   row.clock = name_of(record.clock);
+  row.depends_on = dependence_of(record);
   row.bound = name_of(record.bound).key;
   for (const std::string& warning : record.warnings) row.warning += (row.warning.empty() ? "" : "; ") + warning;
 }

@@ -23,6 +23,7 @@ struct ResultRow {
   std::string message{};  ///< Why it has no time.
   bool is_plain = true;   ///< It measured no job, so all that is known is the library's.
   std::string clock{};
+  std::string depends_on{};
   std::string bound{};
   std::string warning{};
 

@@ -69,6 +69,9 @@ struct Job {
   std::function<void(cudaStream_t)> run{};
   /// Called once in a process, when the first `run` has finished.
   std::function<Verdict()> check{};
+
+  /// The time depends on the link to the host, which is far noisier than the card. A bound on that link implies it.
+  bool crosses_link = false;
 };
 
 }  // namespace warpmark
