@@ -73,6 +73,42 @@ TEST_F(Commands, TheTableFoldsWhatIsTheSameAndShowsTheLikelyCause) {
   EXPECT_THAT(test::lines_of(run.out).back(), testing::StartsWith("Regression: 1 slower, 1 same"));
 }
 
+TEST_F(Commands, TheCountersThatMovedMostComeFirstUnderAFasterRowToo) {
+  const Finished run =
+      compare({row("k", 20, {{"a", 10}, {"b", 10}, {"c", 10}})}, {row("k", 10, {{"a", 9}, {"b", 1}, {"c", 20}})});
+  EXPECT_THAT(run.out, HasSubstr("moved with it: b 10 → 1, c 10 → 20, a 10 → 9\n"));
+}
+
+TEST_F(Commands, OneRunASideIsJudgedByWhatTheRowDependsOn) {
+  const auto verdict = [&](double microseconds, double ratio, json more, const char* new_card = "A") {
+    more.update({{"time_unit", "us"}, {"noise_pct", 0.2}});
+    const auto on = [](const char* card) { return json{{"gpu_name", "H100"}, {"gpu_uuid", card}}; };
+    return column(compare_texts(run_text({row("a", microseconds, more)}, on("A")),
+                                run_text({row("a", ratio * microseconds, more)}, on(new_card)), {"--format=json"}),
+                  "verdict");
+  };
+  const auto on = [](const char* what) { return json{{"depends_on", what}}; };
+  EXPECT_EQ(verdict(100, 1.06, on("device"), "B"), "slower ");
+  EXPECT_EQ(verdict(5, 1.1, on("device")) + verdict(5, 1.2, on("device")), "unsure slower ");
+  EXPECT_EQ(verdict(100, 1.2, on("link")) + verdict(100, 1.4, on("link")), "unsure slower ");
+  EXPECT_EQ(verdict(100, 1.4, on("link"), "B") + verdict(100, 2, on("host"), "B"), "unsure slower ");
+  // Release 1.0 wrote only these.
+  EXPECT_EQ(verdict(100, 1.06, {{"clock", "gated_events"}}), "slower ");
+  EXPECT_EQ(verdict(100, 1.2, {{"clock", "gated_events"}, {"bound", "host_to_device"}}), "unsure ");
+}
+
+TEST_F(Commands, ADoubtfulThresholdOrAnIdleRuleGetsAWarning) {
+  const Rows rows{row("a", 1)};
+  EXPECT_THAT(compare(rows, rows, {"--threshold=0.5"}).out,
+              testing::AllOf(HasSubstr("is read as 50%"), HasSubstr("threshold 50%")));
+  EXPECT_THAT(compare(rows, rows, {"--threshold=1"}).out,
+              testing::AllOf(Not(HasSubstr("WARNING")), HasSubstr("threshold 1%")));
+  const std::string out =
+      compare(rows, rows, {"--all", "--thresholds", scratch.write("rules", "a 9% # noisy\nz 1%\n")}).out;
+  EXPECT_THAT(out, testing::AllOf(HasSubstr("rules:2: this rule matches no row"), HasSubstr("its threshold is 9%"),
+                                  Not(HasSubstr("rules:1"))));
+}
+
 TEST_F(Commands, ThinEvidenceAndZeroTimesAreNamed) {
   const Finished run = compare_texts(run_text({row("a", 10), row("z", 0)}), run_text({row("a", 11), row("z", 5)}));
   EXPECT_EQ(run.exit_code, 0);

@@ -1,6 +1,7 @@
 // A libFuzzer target: any bytes are either refused with an InputError, or read, judged and printed. See ci/fuzz.sh.
 #include <cstdint>
 
+#include "tools/judge/comparison.hpp"
 #include "tools/print/comparison_output.hpp"
 #include "tools/print/ranking_output.hpp"
 #include "tools/read/ptxas_log.hpp"

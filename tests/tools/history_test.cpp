@@ -80,6 +80,16 @@ class HistoryCommands : public testing::Test {
                     run_text(repeated(rows), context));
   }
   Finished history() { return warpmark({"history", folder, "--format", "json"}); }
+  Finished judge(double time, const std::string& format = "json") {
+    return warpmark({"compare", folder, "-", "--format", format}, run_text(repeated({row("a", time)})));
+  }
+  void write_record(int number, int depth, int time, const char* nanoseconds) {
+    scratch.write(
+        fmt::format("history/run-{:016x}.json", number),
+        fmt::format(R"({{"context":{{"warpmark_history":1,"commit":"c{}","commit_depth":{},"commit_time":{}}},)"
+                    R"("benchmarks":[{{"name":"a","real_time":[{}]}}]}})",
+                    number, depth, time, nanoseconds));
+  }
   [[nodiscard]] std::vector<std::string> files() const { return run_files_in(folder); }
 
   test::Scratch scratch;
@@ -114,6 +124,42 @@ TEST_F(HistoryCommands, CompareJudgesByTheLevelSinceTheLastChange) {
   const Finished run = compare(110);
   EXPECT_EQ(column(run, "verdict") + column(run, "base_samples"), "slower 5 ");
   EXPECT_THAT(column(run, "moved"), HasSubstr("registers"));
+}
+
+TEST_F(HistoryCommands, OneOddRunNeitherBecomesTheBaseNorWidensIt) {
+  for (const double odd : {40.0, 180.0}) {
+    std::filesystem::remove_all(folder);
+    for (int day = 1; day <= 15; ++day) {
+      record(day, {row("a", day == 7 ? odd : 100 + 0.3 * (day % 3))});
+      if (day < 7) continue;
+      EXPECT_EQ(column(judge(100), "verdict"), "same ") << odd << " on day " << day;
+      EXPECT_EQ(column(judge(130), "verdict"), "slower ") << odd << " on day " << day;
+    }
+  }
+}
+
+TEST_F(HistoryCommands, CreepIsNamedWithItsSizeAndAge) {
+  for (int day = 1; day <= 30; ++day) record(day, {row("a", 100 * std::pow(1.005, day))});
+  EXPECT_THAT(judge(116.7, "table").out, HasSubstr("16% slower than 30 runs ago"));
+}
+
+TEST_F(HistoryCommands, ACommitCountsOnceAndIsNotItsOwnBase) {
+  for (int day = 1; day <= 3; ++day) record(day, {row("a", 100)});
+  for (int again = 0; again < 5; ++again) record(4, {row("a", 150)}, {{"attempt", again}});
+  EXPECT_EQ(column(judge(150), "verdict") + column(judge(150), "base_samples"), "slower 4 ");
+  const Finished own = warpmark({"compare", folder, "-", "--commit=day4", "--format=json"}, run_text({row("a", 150)}));
+  EXPECT_EQ(column(own, "verdict") + column(own, "base_samples"), "slower 3 ");
+}
+
+TEST_F(HistoryCommands, CompareReadsTheRowsOfRecentCommitsOnly) {
+  for (int n = 0; n <= 100; ++n) write_record(n, n + 1, 1, n == 0 ? "damaged" : "100");
+  EXPECT_EQ(json::parse(judge(100).out).at("warnings"), json::array());
+  EXPECT_THAT(history().out, HasSubstr("passed over"));
+}
+
+TEST_F(HistoryCommands, DepthOrdersCommitsWhoseDatesDoNot) {
+  for (int n = 0; n < 16; ++n) write_record(n, n + 1, n == 10 ? 3 : n, n < 10 ? "100" : "150");
+  EXPECT_EQ(column(history(), "commit", "changes"), "c10 ");
 }
 
 TEST_F(HistoryCommands, AnotherMachinesRunsAreNoBase) {

@@ -189,13 +189,15 @@ TEST(Reading, DamageAnywhereIsReadOrRefusedButNeverFatal) {
 }
 
 TEST(Thresholds, TheFirstMatchingRuleDecides) {
-  const Thresholds thresholds{0.05, parse_threshold_rules("# noisy\r\n\n^Host Copy  20%\nCopy\t0.1\n", "f")};
+  const Thresholds thresholds =
+      parse_thresholds("5", "# noisy\r\n\n^Host Copy  20% # the link\nCopy\t0.1\nrun #2 30%#\n", "f");
   EXPECT_DOUBLE_EQ(thresholds.of("Host Copy/a"), 0.2);
   EXPECT_DOUBLE_EQ(thresholds.of("PeerCopy"), 0.1);
+  EXPECT_DOUBLE_EQ(thresholds.of("run #2"), 0.3);
   EXPECT_DOUBLE_EQ(thresholds.of("Himeno"), 0.05);
-  EXPECT_DOUBLE_EQ(parse_threshold("2"), 0.02);
-  for (const char* bad : {"a\n", "a -5%\n", "a nan\n", "( 5%\n", "a 5,5%\n"})
-    EXPECT_THROW(parse_threshold_rules(bad, "f"), InputError) << bad;
+  EXPECT_THAT(thresholds.warnings, ElementsAre(HasSubstr("f:4: the threshold 0.1 has no % sign, and is read as 10%")));
+  for (const char* bad : {"a\n", "a -5%\n", "a nan\n", "( 5%\n", "a 5,5%\n", "a # 5% is right\n"})
+    EXPECT_THROW(parse_thresholds("5%", bad, "f"), InputError) << bad;
 }
 
 TEST(Patterns, TakeANameAsATableShowsIt) {

@@ -43,6 +43,18 @@ std::vector<Difference<std::string>> context_differences(const std::vector<Run>&
   return differences;
 }
 
+std::vector<Difference<std::string>> machine_differences(const std::vector<Run>& base, const std::vector<Run>& now) {
+  std::vector<Difference<std::string>> differences = context_differences(base, now);
+  for (const auto& [key, title] : {std::pair{"gpu_uuid", "card"}, std::pair{"host_name", "host"}}) {
+    const std::string before = values_of(base, key);
+    const std::string after = values_of(now, key);
+    if (!before.empty() && !after.empty() && before != after) differences.push_back({title, before, after});
+  }
+  return differences;
+}
+
+std::string identity_of(const Run& run) { return run.about(run.about("gpu_name").empty() ? "host_name" : "gpu_uuid"); }
+
 std::string machine_of(const Run& run) {
   const std::string cpus = run.about("num_cpus");
   const std::string build = run.about("build_type");

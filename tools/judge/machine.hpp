@@ -16,8 +16,14 @@ struct Difference {
   Value now;
 };
 
-/// The hardware, driver, toolkit and build type, where they differ. A card's index and the host's name do not count.
+/// The hardware, driver, toolkit and build type, where they differ. Which card or host of a kind it is does not count.
 std::vector<Difference<std::string>> context_differences(const std::vector<Run>& base, const std::vector<Run>& now);
+
+/// The same for a comparison, where that counts too.
+std::vector<Difference<std::string>> machine_differences(const std::vector<Run>& base, const std::vector<Run>& now);
+
+/// Tells one machine from another of its kind: the card's UUID, or without a card the host's name. Empty if not known.
+std::string identity_of(const Run& run);
 
 /// The kind of machine and of build. A new driver or toolkit leaves it the same, so that their effect shows as a
 /// change.

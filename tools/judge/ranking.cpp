@@ -9,9 +9,9 @@
 namespace warpmark::tools {
 namespace {
 
-constexpr double kRisk = 0.05;          // For each pair by itself: a ranking stops no build.
-constexpr double kAssumedNoise = 0.03;  // Within one process, for a row with one sample and no `noise_pct`.
-constexpr double kTie = 0.01;           // A smaller lead comes and goes between runs, however steady it is in one.
+constexpr double kRisk = 0.05;            // For each pair by itself: a ranking stops no build.
+constexpr double kNoiseInProcess = 0.03;  // Within one process, for a row with one sample and no `noise_pct`.
+constexpr double kTie = 0.01;             // A smaller lead comes and goes between runs, however steady it is in one.
 
 Sample time_of(const Benchmark& benchmark, const Series& series) {
   Sample time = summarize(series, benchmark.repetitions, false);
@@ -78,7 +78,7 @@ Ranking rank(const Run& run, const Pattern& filter, const std::string& baseline)
   if (ranking.jobs.empty())
     throw InputError("nothing to rank: no two selected benchmarks with a time are variants of one job");
 
-  Intervals intervals(1, kRisk, kAssumedNoise);
+  Intervals intervals(1, kRisk, kNoiseInProcess);
   bool baseline_found = baseline.empty();
   for (RankedJob& job : ranking.jobs) {
     order(job.rows, baseline, intervals);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace warpmark::tools {
 namespace {
@@ -92,6 +93,18 @@ Ratio Intervals::ratio(const Sample& under, const Sample& over, Noise noise) {
   const double shift = over.log_mean - under.log_mean;
   return {value, std::min(value, std::exp(shift - half_width)), std::max(value, std::exp(shift + half_width)),
           evidence};
+}
+
+double Intervals::margin(double deviation) const {
+  const double widest = std::log(1.9);
+  return std::min(critical_z_ * std::numbers::sqrt2 * deviation, widest);
+}
+
+Ratio Intervals::ratio_with_floor(const Sample& under, const Sample& over, double deviation) const {
+  const double of_means = std::sqrt((under.log_variance / under.count + over.log_variance / over.count) / 2);
+  const double factor = std::exp(margin(std::hypot(deviation, of_means)));
+  const double value = over.centre / under.centre;
+  return {value, value / factor, value * factor, Evidence::kOwnNoise};
 }
 
 }  // namespace warpmark::tools

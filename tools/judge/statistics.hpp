@@ -12,8 +12,11 @@ namespace warpmark::tools {
 /// No two figures are taken to agree better than this, whatever a coarse timer makes of them.
 inline constexpr double kLeastNoise = 0.001;
 
-/// Why a side's noise is not known from its samples.
-enum class Evidence { kSamples, kAggregates, kTied, kOneSample };
+/// The chance that an unchanged suite has any row outside its interval, in either direction.
+inline constexpr double kFalseAlarmRisk = 0.02;
+
+/// Where an interval comes from. The second to the fourth are thin evidence.
+enum class Evidence { kSamples, kAggregates, kTied, kOneSample, kOwnNoise, kHistory, kPairs };
 
 /// What one side says about one figure.
 struct Sample {
@@ -57,6 +60,12 @@ class Intervals {
 
   /// `over` divided by `under`. Both centres must be positive.
   Ratio ratio(const Sample& under, const Sample& over, Noise noise);
+
+  /// The same for a row whose figure is known to vary by `deviation` from run to run, beyond what its repetitions show.
+  [[nodiscard]] Ratio ratio_with_floor(const Sample& under, const Sample& over, double deviation) const;
+
+  /// Half the width of an interval for the difference of two figures that each vary by `deviation`.
+  [[nodiscard]] double margin(double deviation) const;
 
  private:
   double critical_t(double degrees_of_freedom);

@@ -33,30 +33,4 @@ std::vector<Trend> find_trends(const std::vector<Run>& runs, const std::string& 
   return trends;
 }
 
-std::vector<Run> current_level(std::vector<Run> runs, const std::string& machine, const std::string& metric) {
-  constexpr std::size_t kRecentRuns = 100;  // Enough to know a level and its noise well.
-  const auto elsewhere = [&](const Run& run) { return machine_of(run) != machine; };
-  if (std::all_of(runs.begin(), runs.end(), elsewhere)) {
-    throw InputError("nothing to compare: the history has no run from this kind of machine (" + machine +
-                     "); its newest is from " + machine_of(runs.back()));
-  }
-  std::erase_if(runs, elsewhere);
-  runs.erase(runs.begin(), runs.end() - static_cast<std::ptrdiff_t>(std::min(runs.size(), kRecentRuns)));
-
-  std::unordered_map<std::string, const Run*> level_starts;
-  for (const Trend& trend : find_trends(runs, metric, Pattern(), kSmallestChange)) {
-    if (trend.runs.back() == &runs.back())
-      level_starts[trend.name] = trend.runs[trend.changes.empty() ? 0 : trend.changes.back().index];
-  }
-  for (Run& run : runs) {
-    std::erase_if(run.benchmarks, [&](const Benchmark& benchmark) {
-      const auto start = level_starts.find(benchmark.name);
-      return start == level_starts.end() || &run < start->second;
-    });
-    if (&run != &runs.back()) run.context.clear();  // A driver of months ago is no difference to warn of.
-  }
-  std::reverse(runs.begin(), runs.end());
-  return runs;
-}
-
 }  // namespace warpmark::tools

@@ -28,8 +28,4 @@ struct Trend {
 std::vector<Trend> find_trends(const std::vector<Run>& runs, const std::string& metric, const Pattern& filter,
                                double threshold);
 
-/// The recent runs of this machine, newest first, with each benchmark only in those since its last change. A benchmark
-/// that the newest run lacks is in none. Throws `InputError` if no run is from this machine.
-std::vector<Run> current_level(std::vector<Run> runs, const std::string& machine, const std::string& metric);
-
 }  // namespace warpmark::tools

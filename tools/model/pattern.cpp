@@ -8,14 +8,12 @@
 
 namespace warpmark::tools {
 
-constexpr std::size_t kLongest = 4096;
-
 std::string without_time_suffix(const std::string& name) {
   constexpr std::string_view kSuffix = "/manual_time";
   return name.ends_with(kSuffix) ? name.substr(0, name.size() - kSuffix.size()) : name;
 }
 
-std::string pattern_for(const std::vector<std::string>& names) {
+std::string pattern_for(const std::vector<std::string>& names, std::size_t longest) {
   std::string choices;
   for (const std::string& name : names) {
     if (!choices.empty()) choices += '|';
@@ -25,13 +23,13 @@ std::string pattern_for(const std::vector<std::string>& names) {
     }
   }
   const std::string pattern = "^(" + choices + ")$";
-  return pattern.size() > kLongest ? "." : pattern;
+  return pattern.size() > longest ? "." : pattern;
 }
 
 Pattern::Pattern(const std::string& text) : negated_(text.starts_with('-')) {
-  if (text.empty()) return;
-  if (text.size() > kLongest)
-    throw InputError(fmt::format("a pattern is longer than the limit of {} characters", kLongest));
+  if (text.empty() || text == "all") return;
+  if (text.size() > kLongestPattern)
+    throw InputError(fmt::format("a pattern is longer than the limit of {} characters", kLongestPattern));
   literal_ = text.substr(negated_ ? 1 : 0);
   if (literal_.starts_with('^')) literal_.erase(0, 1);
   if (literal_.ends_with('$')) literal_.pop_back();

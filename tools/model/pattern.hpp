@@ -8,11 +8,13 @@
 
 namespace warpmark::tools {
 
+inline constexpr std::size_t kLongestPattern = 4096;
+
 /// A filter as `--benchmark_filter` takes it: an extended regular expression, which a leading `-` turns round.
 /// A name may be written as tables show it: without `/manual_time`, and with its brackets unescaped.
 class Pattern {
  public:
-  /// The empty pattern matches everything. Throws `InputError`.
+  /// The empty pattern, and `all`, match everything. Throws `InputError`.
   explicit Pattern(const std::string& text = "");
   [[nodiscard]] bool matches(const std::string& name) const;
 
@@ -25,7 +27,7 @@ class Pattern {
 /// The name as tables show it.
 std::string without_time_suffix(const std::string& name);
 
-/// A pattern that matches just these names; or, if that would be too long, every name.
-std::string pattern_for(const std::vector<std::string>& names);
+/// A pattern that matches just these names; or, if that would be too long, `.`.
+std::string pattern_for(const std::vector<std::string>& names, std::size_t longest = kLongestPattern);
 
 }  // namespace warpmark::tools

@@ -35,13 +35,23 @@ struct Series {
 
 enum class Status { kMeasured, kSkipped, kFailed };
 
+/// What the gate knows about a row, and passes on to its next run in the history.
+struct KeptLevel {
+  std::string commit;  ///< That which set the row's level. Empty if the run was not paired.
+  double seconds = 0;  ///< What that commit takes on this machine.
+  bool open = false;   ///< This run was slower, or in doubt. Its figure is no level.
+};
+
 struct Benchmark {
   std::string name;
   Status status = Status::kMeasured;
   std::string message{};  ///< Why it was skipped, or how it failed.
   std::string label{};
   std::string warning{};
-  std::string clock{};  ///< `gated_events`, `events` or `host` in Warpmark's JSON; else empty.
+  std::string clock{};       ///< `gated_events`, `events` or `host` in Warpmark's JSON; else empty.
+  std::string depends_on{};  ///< `device`, `launches`, `link` or `host`, since release 1.1.
+  std::string bound{};
+  KeptLevel level{};
   int repetitions = 0;  ///< As its aggregates state it; 0 if they do not.
   std::map<std::string, Series> metrics{};
 
@@ -88,6 +98,9 @@ struct Run {
 double median_of(std::vector<double> values);
 
 bool is_time(const std::string& metric);
+
+/// The real time, or a rate that is worked out from it.
+bool follows_time(const std::string& metric);
 
 /// Whether a counter may be a cause of a time, and not just that time in another form, or a side effect of the run.
 bool can_explain(const std::string& counter);

@@ -12,10 +12,12 @@ struct Thresholds {
   struct Rule {
     Pattern pattern;
     double threshold;
+    std::string place{};  ///< The file and the line.
   };
 
   double otherwise = 0.05;
   std::vector<Rule> rules{};
+  std::vector<std::string> warnings{};
 
   [[nodiscard]] double of(const std::string& name) const {
     for (const Rule& rule : rules) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "tools/judge/names.hpp"
 #include "tools/print/numbers.hpp"
@@ -13,12 +14,18 @@ namespace warpmark::tools {
 namespace {
 
 const char* name_of(Evidence evidence) {
-  constexpr std::array kNames{"samples", "aggregates", "tied", "one_sample"};
+  constexpr std::array kNames{"samples", "aggregates", "tied", "one_sample", "own_noise", "history", "pairs"};
   return kNames[static_cast<std::size_t>(evidence)];
 }
 
-std::string detail_of(const RowComparison& row) {
+std::string detail_of(const RowComparison& row, const Comparison& comparison) {
   std::vector<std::string> parts;
+  if (row.creep) {
+    const double worse = higher_is_better(comparison.metric) ? 1 / row.creep->ratio : row.creep->ratio;
+    parts.push_back(fmt::format("{:.0f}% slower than {} ago", 100 * (worse - 1), counted(row.creep->runs_ago, "run")));
+  }
+  if (row.threshold != comparison.threshold)
+    parts.push_back(fmt::format("its threshold is {:g}%", 100 * row.threshold));
   if (!row.message.empty()) parts.push_back(row.message);
   if (row.verdict == Verdict::kFailed && !row.fails_gate) parts.emplace_back("it did not run in the base either");
   std::vector<std::string> moved;
@@ -35,13 +42,18 @@ Tone tone_of(const RowComparison& row) {
   return row.verdict < Verdict::kFaster ? Tone::kDoubtful : Tone::kPlain;
 }
 
-Line line_of(const RowComparison& row, const std::string& metric) {
-  const auto figure = [&](const std::optional<Sample>& side) { return side ? metric_text(metric, side->centre) : ""; };
+std::string interval_text(const Ratio& ratio) {
+  return std::isfinite(ratio.high) ? ratio_text(ratio.low) + " to " + ratio_text(ratio.high) : "too few pairs";
+}
+
+Line line_of(const RowComparison& row, const Comparison& comparison) {
+  const auto figure = [&](const std::optional<Sample>& side) {
+    return side ? metric_text(comparison.metric, side->centre) : "";
+  };
   return {{name_of(row.verdict), without_time_suffix(row.name), figure(row.base), figure(row.now),
-           row.ratio ? ratio_text(row.ratio->value) : "",
-           row.ratio ? ratio_text(row.ratio->low) + " to " + ratio_text(row.ratio->high) : ""},
+           row.ratio ? ratio_text(row.ratio->value) : "", row.ratio ? interval_text(*row.ratio) : ""},
           tone_of(row),
-          detail_of(row)};
+          detail_of(row, comparison)};
 }
 
 TestCase case_of(const RowComparison& row, const Line& line) {
@@ -71,6 +83,8 @@ Json json_of(const RowComparison& row) {
                  {"evidence", name_of(row.ratio->evidence)}});
   if (row.base) json.update({{"base", row.base->centre}, {"base_samples", row.base->count}});
   if (row.now) json.update({{"new", row.now->centre}, {"new_samples", row.now->count}});
+  if (row.creep)
+    json["creep"] = {{"ratio", row.creep->ratio}, {"runs_ago", row.creep->runs_ago}, {"commit", row.creep->commit}};
   if (!row.message.empty()) json["message"] = row.message;
   for (const auto& [name, base, now] : row.moved)
     json["moved"].push_back({{"name", name}, {"base", base}, {"new", now}});
@@ -79,9 +93,12 @@ Json json_of(const RowComparison& row) {
 
 std::vector<std::string> notes_on(const Comparison& comparison) {
   std::map<Evidence, std::size_t> thin;
+  std::map<bool, std::size_t> unsure;  // By whether it was paired.
   std::size_t outliers = 0;
   for (const RowComparison& row : comparison.rows) {
-    if (!row.ratio) continue;
+    const bool paired = row.ratio && row.ratio->evidence == Evidence::kPairs;
+    if (row.verdict == Verdict::kUnsure) ++unsure[paired];
+    if (!row.ratio || paired) continue;
     ++thin[row.ratio->evidence];
     outliers += row.base->outliers + row.now->outliers;
   }
@@ -97,8 +114,10 @@ std::vector<std::string> notes_on(const Comparison& comparison) {
        "Thin evidence for {}: only aggregates were saved, so outliers cannot be told apart. Leave out "
        "--benchmark_report_aggregates_only.");
   note(outliers, "sample", "Left out as outliers, for being over twice as bad as the best of their side: {}.");
-  note(comparison.count(Verdict::kUnsure), "row",
-       "To settle {} marked unsure, raise --benchmark_repetitions, or give a folder of several runs for each side.");
+  note(unsure[false], "row", "To settle {} marked unsure, run the old and the new program in turn: warpmark ab.");
+  note(unsure[true], "row",
+       "The time ran out with {} undecided: allow more, select fewer rows, or give noisy ones a threshold of their "
+       "own.");
   return notes;
 }
 
@@ -130,10 +149,10 @@ Document to_document(const Comparison& comparison, bool all) {
   Table table{"", {{"Verdict"}, {"Benchmark"}, {"Base", true}, {"New", true}, {"Ratio", true}, {"Interval"}}};
   Json rows = Json::array();
   for (const RowComparison& row : comparison.rows) {
-    Line line = line_of(row, comparison.metric);
+    Line line = line_of(row, comparison);
     document.cases.push_back(case_of(row, line));
     rows.push_back(json_of(row));
-    if (all || row.verdict != Verdict::kSame) table.lines.push_back(std::move(line));
+    if (all || row.verdict != Verdict::kSame || row.creep) table.lines.push_back(std::move(line));
   }
   document.tables.push_back(std::move(table));
 

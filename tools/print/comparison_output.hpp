@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/judge/comparison.hpp"
+#include "tools/judge/verdicts.hpp"
 #include "tools/print/document.hpp"
 
 namespace warpmark::tools {

@@ -60,7 +60,7 @@ std::string when(const Run& run) {
   return commit.find_first_not_of("0123456789abcdef") == std::string::npos ? commit.substr(0, 12) : commit;
 }
 
-Document to_document(const std::vector<Trend>& trends, const std::string& metric) {
+Document to_document(const std::vector<Trend>& trends, const std::string& metric, double threshold) {
   Document document{.command = "history"};
   std::vector<Table> courses;
   Json changes = Json::array();
@@ -85,9 +85,10 @@ Document to_document(const std::vector<Trend>& trends, const std::string& metric
     for (const ChangePoint& change : trend.changes) add_change(trend, change, metric, document.tables.back(), changes);
   }
   document.tables.insert(document.tables.end(), courses.begin(), courses.end());
-  document.closing = fmt::format("{} of {} in {} on {}.", counted(changes.size(), "change"), metric,
-                                 counted(trends.size(), "trend"), counted(courses.size(), "machine"));
-  document.json = {{"metric", metric}, {"changes", std::move(changes)}, {"trends", std::move(series)}};
+  document.closing = fmt::format("{} of {} in {} on {} (threshold {:g}%).", counted(changes.size(), "change"), metric,
+                                 counted(trends.size(), "trend"), counted(courses.size(), "machine"), 100 * threshold);
+  document.json = {
+      {"metric", metric}, {"threshold", threshold}, {"changes", std::move(changes)}, {"trends", std::move(series)}};
   return document;
 }
 

@@ -5,7 +5,7 @@
 
 namespace warpmark::tools {
 
-Document to_document(const std::vector<Trend>& trends, const std::string& metric);
+Document to_document(const std::vector<Trend>& trends, const std::string& metric, double threshold);
 
 /// The commit, shortened if it is a hash; or the date, for a run without one.
 std::string when(const Run& run);

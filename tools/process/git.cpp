@@ -1,51 +1,67 @@
 #include "tools/process/git.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <fmt/core.h>
 
-#include <array>
-#include <cstdlib>
-#include <vector>
+#include "tools/model/text.hpp"
+#include "tools/process/command.hpp"
 
 namespace warpmark::tools {
-namespace {
 
-/// The number that git prints. No shell is involved, so a commit's name is only ever an argument.
-std::optional<std::int64_t> ask_git(std::vector<std::string> words) {
+std::string git(std::vector<std::string> words) {
   words.insert(words.begin(), "git");
-  std::vector<char*> arguments(words.size() + 1);
-  for (std::size_t n = 0; n < words.size(); ++n) arguments[n] = words[n].data();
-  std::array<int, 2> ends{};
-  if (pipe(ends.data()) != 0) return std::nullopt;
-
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t child = 0;
-  const bool started = posix_spawnp(&child, "git", &files, nullptr, arguments.data(), environ) == 0;
-  posix_spawn_file_actions_destroy(&files);
-  close(ends[1]);
-
-  std::array<char, 64> answer{};
-  const bool answered = read(ends[0], answer.data(), answer.size() - 1) > 0;
-  int status = 1;
-  if (started) waitpid(child, &status, 0);
-  close(ends[0]);
-  return answered && status == 0 ? std::optional<std::int64_t>(std::atoll(answer.data())) : std::nullopt;
+  const Finished finished = run_command({words});
+  if (finished.exit_code != 0) throw InputError(fmt::format("git {} failed: {}", words[1], finished.last_words()));
+  return std::string(trimmed(finished.out));
 }
 
-}  // namespace
+std::optional<std::string> try_git(std::vector<std::string> words) {
+  try {
+    return git(std::move(words));
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<std::string> resolve_commit(const std::string& revision) {
+  constexpr std::string_view kDirty = "-dirty";
+  const std::string name = revision.substr(0, revision.size() - (revision.ends_with(kDirty) ? kDirty.size() : 0));
+  if (name.empty()) return std::nullopt;
+  return try_git({"rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}"});
+}
+
+bool is_shallow() { return git({"rev-parse", "--is-shallow-repository"}) == "true"; }
 
 std::optional<CommitPlace> place_of_commit(const std::string& commit) {
-  constexpr std::string_view kDirty = "-dirty";
-  const std::string name =
-      commit.substr(0, commit.size() - (commit.ends_with(kDirty) ? kDirty.size() : 0)) + "^{commit}";
-  const auto time = ask_git({"log", "-1", "--no-show-signature", "--format=%ct", "--end-of-options", name, "--"});
-  if (commit.empty() || !time) return std::nullopt;
-  return CommitPlace{*time, ask_git({"rev-list", "--count", "--end-of-options", name, "--"}).value_or(0)};
+  const std::optional<std::string> hash = resolve_commit(commit);
+  if (!hash) return std::nullopt;
+  CommitPlace place{std::stoll(git({"log", "-1", "--no-show-signature", "--format=%ct", *hash, "--"})), std::nullopt};
+  if (!is_shallow()) place.depth = std::stoll(git({"rev-list", "--count", *hash, "--"}));
+  return place;
+}
+
+Lineage lineage_of(const std::string& commit) {
+  const std::optional<std::string> hash = resolve_commit(commit);
+  // A run of uncommitted changes is judged against their commit too.
+  Lineage lineage{commit.ends_with("-dirty") ? "" : hash.value_or(commit)};
+  if (!hash || is_shallow()) return lineage;
+  const std::string list = git({"rev-list", "--topo-order", "--max-count=100000", *hash, "--"});
+  for (std::string_view rest = list; !rest.empty();) lineage.ancestors.emplace_back(take_line(rest));
+  return lineage;
+}
+
+std::vector<Trailer> trailers_since(const std::string& base, const std::string& key) {
+  // Any line of the message counts: a squashed merge leaves trailers in its middle.
+  const std::string log = git({"log", "--topo-order", "--no-show-signature", "--regexp-ignore-case",
+                               "--grep=^" + key + ":", "--format=%x01%H%n%B", base + "..HEAD", "--"});
+  std::vector<Trailer> trailers;
+  std::string commit;
+  for (std::string_view rest = log; !rest.empty();) {
+    const std::string line(take_line(rest));
+    if (line.starts_with('\x01')) commit = line.substr(1);
+    if (lower_case(line).starts_with(lower_case(key) + ":"))
+      trailers.push_back({commit, std::string(trimmed(std::string_view(line).substr(key.size() + 1)))});
+  }
+  return trailers;
 }
 
 }  // namespace warpmark::tools

@@ -42,6 +42,8 @@ void take_figures(const FileRow& row, const std::string& aggregate, Benchmark& b
   if (!row.label.empty()) benchmark.label = row.label;
   if (!row.warning.empty()) benchmark.warning = row.warning;
   if (!row.clock.empty()) benchmark.clock = row.clock;
+  if (!row.depends_on.empty()) benchmark.depends_on = row.depends_on;
+  if (!row.bound.empty()) benchmark.bound = row.bound;
 
   const double unit = seconds_in(row.time_unit);
   for (const auto& [field, value] : row.numbers) {
@@ -82,6 +84,7 @@ void Collector::add(const FileRow& row) {
   some_unmarked_ = some_unmarked_ || row.run_type.empty();
 
   Benchmark& benchmark = named(name);
+  benchmark.level = row.level;
   if (row.status > benchmark.status) {
     benchmark.status = row.status;
     benchmark.message = row.message;

@@ -20,6 +20,9 @@ struct FileRow {
   std::string label;
   std::string warning;
   std::string clock;
+  std::string depends_on;
+  std::string bound;
+  KeptLevel level;
   std::string message;
   Status status = Status::kMeasured;
   std::vector<std::pair<std::string, double>> numbers;

@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <ctime>
 #include <filesystem>
+#include <set>
 #include <tuple>
+#include <unordered_set>
 
-#include "tools/process/git.hpp"
+#include "tools/read/json_reader.hpp"
 #include "tools/read/run_reader.hpp"
 #include "tools/read/text_file.hpp"
 
@@ -30,6 +32,9 @@ std::string row_text(const Benchmark& benchmark) {
   if (benchmark.status == Status::kSkipped) row.update({{"skipped", true}, {"skip_message", benchmark.message}});
   if (!benchmark.label.empty()) row["label"] = benchmark.label;
   if (!benchmark.warning.empty()) row["warning"] = benchmark.warning;
+  if (!benchmark.level.commit.empty())
+    row.update({{"level_commit", benchmark.level.commit}, {"level_seconds", rounded(benchmark.level.seconds)}});
+  if (benchmark.level.open) row["level_open"] = true;
   for (const auto& [metric, series] : benchmark.metrics) {
     const auto centre = benchmark.centre(metric);
     if (!centre || row.contains(metric)) continue;
@@ -61,12 +66,38 @@ std::int64_t parse_date(std::string text) {
   return timegm(&parts) - offset;
 }
 
-auto order_of(const Run& run) {
+auto time_order(const Run& run) {
   const std::int64_t measured = parse_date(run.about("date"));
   const std::string committed = run.about("commit_time");
-  return std::tuple<std::int64_t, std::int64_t, std::int64_t, std::string, std::string>(
-      committed.empty() ? measured : std::atoll(committed.c_str()), std::atoll(run.about("commit_depth").c_str()),
-      measured, run.about("recorded_ns"), run.source);
+  return std::tuple<std::int64_t, std::int64_t, std::string, std::string>(
+      committed.empty() ? measured : std::atoll(committed.c_str()), measured, run.about("recorded_ns"), run.source);
+}
+
+std::int64_t depth_of(const Run& run) { return std::atoll(run.about("commit_depth").c_str()); }
+
+/// By date; but a commit's date can be anything, so the runs that know their depth take their places in its order.
+void sort_oldest_first(std::vector<Run>& runs) {
+  std::map<decltype(time_order({})), Run> by_time;
+  std::set<std::string> roots;  // In a shallow clone, release 1.0 took every commit for the first.
+  for (Run& run : runs) {
+    if (depth_of(run) == 1) roots.insert(run.about("commit"));
+    auto order = time_order(run);
+    by_time.emplace(std::move(order), std::move(run));
+  }
+  std::vector<std::size_t> places;
+  std::multimap<std::int64_t, Run> by_depth;
+  std::size_t place = 0;
+  for (auto& [order, run] : by_time) {
+    const std::int64_t depth = depth_of(run);
+    if (depth > (roots.size() > 1 ? 1 : 0)) {
+      places.push_back(place++);
+      by_depth.emplace(depth, std::move(run));
+    } else {
+      runs[place++] = std::move(run);
+    }
+  }
+  auto next = places.begin();
+  for (auto& [depth, run] : by_depth) runs[*next++] = std::move(run);
 }
 
 bool is_record_name(const std::filesystem::path& path) {
@@ -75,23 +106,31 @@ bool is_record_name(const std::filesystem::path& path) {
          stem.find_first_not_of("0123456789abcdef", kPrefix.size()) == std::string::npos;
 }
 
-Run read_record(const std::string& path) {
-  Run run = read_run(path);
-  if (run.cut_off) throw InputError(path + ": the file is cut off");
+Run as_record(Run run) {
+  if (run.cut_off) throw InputError(run.source + ": the file is cut off");
   if (run.about("warpmark_history").empty())
-    throw InputError(path + ": this is no record; add it with 'warpmark record'");
+    throw InputError(run.source + ": this is no record; add it with 'warpmark record'");
   return run;
 }
 
-void keep_only(const std::string& metric, Run& run) {
-  std::vector<Benchmark> kept;
-  kept.reserve(run.benchmarks.size());
-  for (const Benchmark& benchmark : run.benchmarks) {
-    if (const auto centre = benchmark.centre(metric)) {
-      kept.push_back({.name = benchmark.name, .label = benchmark.label, .metrics = {{metric, {.samples = {*centre}}}}});
-    }
+/// False, with a warning, if `read` finds the record damaged.
+template <typename Read>
+bool passes(std::vector<std::string>& warnings, const Read& read) {
+  try {
+    read();
+    return true;
+  } catch (const NewerFormat&) {
+    throw;
+  } catch (const InputError& error) {
+    warnings.push_back(std::string("passed over ") + error.what());
+    return false;
   }
-  run.benchmarks = std::move(kept);
+}
+
+void keep_only(const std::string& metric, Benchmark& benchmark) {
+  const auto centre = benchmark.centre(metric);
+  benchmark.metrics.clear();
+  if (centre) benchmark.metrics[metric].samples = {*centre};
 }
 
 }  // namespace
@@ -104,7 +143,8 @@ std::string record_id(const Run& run) {
   return fmt::format("{:016x}", hash);
 }
 
-Recorded record(const Run& run, const std::string& folder, const std::string& commit) {
+Recorded record(const Run& run, const std::string& folder, const std::string& commit,
+                const std::optional<CommitPlace>& place) {
   constexpr std::size_t kLongestCommit = 256;
   if (commit.size() > kLongestCommit)
     throw InputError(fmt::format("a commit's name is longer than the limit of {} bytes", kLongestCommit));
@@ -114,7 +154,7 @@ Recorded record(const Run& run, const std::string& folder, const std::string& co
   const std::string path = std::filesystem::path(folder) / fmt::format("{}{}.json", kPrefix, id);
   std::optional<std::string> recorded_commit;
   try {
-    recorded_commit = read_record(path).about("commit");
+    recorded_commit = as_record(read_run(path)).about("commit");
   } catch (const NewerFormat&) {
     throw;
   } catch (const InputError&) {
@@ -131,8 +171,8 @@ Recorded record(const Run& run, const std::string& folder, const std::string& co
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   context.update(
       {{"record_id", id}, {"commit", commit}, {"recorded_ns", std::to_string(now / std::chrono::nanoseconds(1))}});
-  if (const auto place = place_of_commit(commit))
-    context.update({{"commit_time", place->time}, {"commit_depth", place->depth}});
+  if (place) context["commit_time"] = place->time;
+  if (place && place->depth) context["commit_depth"] = *place->depth;
 
   std::error_code error;
   std::filesystem::create_directories(folder, error);
@@ -149,28 +189,36 @@ bool is_history(const std::string& path) {
   return std::any_of(files.begin(), files.end(), is_record_name);
 }
 
-History read_history(const std::string& folder, const std::string& metric) {
-  History history;
-  std::map<decltype(order_of({})), Run> in_order;
+History read_index(const std::string& folder) {
+  History index;
   for (const std::string& path : run_files_in(folder)) {
-    try {
-      Run run = read_record(path);
-      keep_only(metric, run);
-      auto order = order_of(run);
-      in_order.emplace(std::move(order), std::move(run));
-    } catch (const NewerFormat&) {
-      throw;
-    } catch (const InputError& error) {
-      history.warnings.push_back(std::string("passed over ") + error.what());
+    // The whole reader takes other encodings too, and says best what is wrong with a file.
+    std::vector<std::string> unheard;
+    if (!passes(unheard, [&] { index.runs.push_back(as_record(read_json_context(path))); }))
+      passes(index.warnings, [&] { index.runs.push_back(as_record(read_run(path))); });
+  }
+  sort_oldest_first(index.runs);
+  return index;
+}
+
+void read_rows(History& history, const std::string& metric) {
+  std::unordered_set<std::string> seen;
+  for (auto run = history.runs.rbegin(); run != history.runs.rend(); ++run) {
+    run->benchmarks.clear();
+    passes(history.warnings, [&] { run->benchmarks = as_record(read_run(run->source)).benchmarks; });
+    for (Benchmark& benchmark : run->benchmarks) {
+      if (benchmark.status == Status::kMeasured && !seen.insert(benchmark.name).second) keep_only(metric, benchmark);
     }
   }
-  if (in_order.empty()) {
-    throw InputError(folder + ": the history has no run that can be read" +
-                     (history.warnings.empty() ? "" : "; " + history.warnings[0]));
-  }
-  history.runs.reserve(in_order.size());
-  for (auto& [order, run] : in_order) history.runs.push_back(std::move(run));
-  return history;
+  std::erase_if(history.runs, [](const Run& run) { return run.benchmarks.empty(); });
+}
+
+History read_history(const std::string& folder, const std::string& metric) {
+  History history = read_index(folder);
+  read_rows(history, metric);
+  if (!history.runs.empty()) return history;
+  throw InputError(folder + ": the history has no run that can be read" +
+                   (history.warnings.empty() ? "" : "; " + history.warnings[0]));
 }
 
 }  // namespace warpmark::tools

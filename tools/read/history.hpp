@@ -1,10 +1,11 @@
-// A history is a folder with one record a run, which is never changed. docs/ci.md gives the format.
+// A history is a folder with one record a run, which is never changed. docs/history.md gives the format.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "tools/model/run.hpp"
+#include "tools/model/history.hpp"
 
 namespace warpmark::tools {
 
@@ -17,17 +18,19 @@ struct Recorded {
 };
 
 /// Throws `InputError`, also if the run is there already under another commit.
-Recorded record(const Run& run, const std::string& folder, const std::string& commit);
+Recorded record(const Run& run, const std::string& folder, const std::string& commit,
+                const std::optional<CommitPlace>& place);
 
 bool is_history(const std::string& path);
 
-struct History {
-  /// Oldest first. Each benchmark has only its median of the one metric, so that thousands of runs fit in memory.
-  std::vector<Run> runs;
-  std::vector<std::string> warnings;  ///< The damaged files, which were passed over.
-};
+/// The records' contexts, without their rows. Throws `InputError` if one is from a newer Warpmark.
+History read_index(const std::string& folder);
 
-/// Throws `InputError` if no record can be read, or one is from a newer Warpmark.
+/// Fills in the rows of an index's runs. So that thousands fit in memory, a row keeps only `metric`, except in the
+/// newest run that has it. Damaged records are taken out.
+void read_rows(History& history, const std::string& metric);
+
+/// All of it. Throws `InputError` if no record can be read.
 History read_history(const std::string& folder, const std::string& metric);
 
 }  // namespace warpmark::tools

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cmath>
+#include <fstream>
 #include <iterator>
 
 #include "tools/read/collector.hpp"
@@ -88,6 +89,7 @@ class Handler {
   bool boolean(bool value) {
     if (in_row() && value && key_ == "error_occurred") row_.status = Status::kFailed;
     if (in_row() && value && key_ == "skipped") row_.status = std::max(row_.status, Status::kSkipped);
+    if (in_row() && key_ == "level_open") row_.level.open = value;
     return scalar();
   }
 
@@ -95,7 +97,7 @@ class Handler {
     if (!in_row()) return scalar();
     if (is_time(key_) || key_ == "repetitions")
       throw InputError(fmt::format("{} is the text \"{:.40}\", not a number", key_, value));
-    const std::array<std::pair<std::string_view, std::string*>, 10> fields{{{"name", &row_.name},
+    const std::array<std::pair<std::string_view, std::string*>, 13> fields{{{"name", &row_.name},
                                                                             {"run_name", &row_.run_name},
                                                                             {"run_type", &row_.run_type},
                                                                             {"aggregate_name", &row_.aggregate_name},
@@ -103,6 +105,9 @@ class Handler {
                                                                             {"label", &row_.label},
                                                                             {"warning", &row_.warning},
                                                                             {"clock", &row_.clock},
+                                                                            {"depends_on", &row_.depends_on},
+                                                                            {"bound", &row_.bound},
+                                                                            {"level_commit", &row_.level.commit},
                                                                             {"error_message", &row_.message},
                                                                             {"skip_message", &row_.message}}};
     for (const auto& [name, field] : fields) {
@@ -157,6 +162,10 @@ class Handler {
   [[nodiscard]] bool is_record() const { return run_.context.contains("warpmark_history"); }
 
   bool number(double value) {
+    if (in_row() && key_ == "level_seconds" && is_record()) {
+      row_.level.seconds = value;
+      return true;
+    }
     // A history's record lists all the repetitions of a time in one row.
     if (in_row() || (in_list_ && depth_ == 4 && is_time(key_) && is_record())) row_.numbers.emplace_back(key_, value);
     return scalar();
@@ -186,6 +195,23 @@ class Handler {
 };
 
 }  // namespace
+
+Run read_json_context(const std::string& path) {
+  struct ContextIsWhole {};
+  Run run{.source = path};
+  const auto stop_after_context = [&](int depth, Json::parse_event_t event, const Json& parsed) {
+    if (depth > kDeepestNesting) throw InputError("nested too deeply");
+    if (depth != 1 || event != Json::parse_event_t::object_end) return true;
+    take_context(parsed.dump(), run);
+    throw ContextIsWhole();
+  };
+  try {
+    const Json unfinished = Json::parse(std::ifstream(path), stop_after_context, false);
+  } catch (const ContextIsWhole&) {
+    return run;
+  }
+  throw InputError(path + ": the file has no context");
+}
 
 Run read_json(const std::string& text, const std::string& source) {
   Run run{.source = source};

@@ -13,4 +13,7 @@ inline constexpr int kDeepestNesting = 64;
 /// another run.
 Run read_json(const std::string& text, const std::string& source);
 
+/// The context of a JSON file that starts with it, without reading the rest. Throws `InputError`.
+Run read_json_context(const std::string& path);
+
 }  // namespace warpmark::tools

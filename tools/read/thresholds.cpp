@@ -4,39 +4,65 @@
 
 #include <charconv>
 #include <cmath>
+#include <optional>
 
 #include "tools/model/run.hpp"
-#include "tools/read/text_file.hpp"
+#include "tools/model/text.hpp"
 
 namespace warpmark::tools {
+namespace {
 
-double parse_threshold(std::string_view text) {
-  const bool percent = text.ends_with('%');
-  const std::string_view digits = trimmed(text.substr(0, text.size() - (percent ? 1 : 0)));
+std::optional<double> number_in(std::string_view text) {
+  const std::string_view digits = trimmed(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)));
   double value = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (error != std::errc{} || end != digits.data() + digits.size() || !std::isfinite(value) || value < 0) {
-    throw InputError(fmt::format("a threshold is a percentage such as 5%, not '{:.40}'", text));
-  }
-  return percent || value >= 1 ? value / 100 : value;
+  const bool whole = error == std::errc{} && end == digits.data() + digits.size();
+  return whole && std::isfinite(value) && value >= 0 ? std::optional(value) : std::nullopt;
 }
 
-std::vector<Thresholds::Rule> parse_threshold_rules(std::string_view text, const std::string& source) {
+double parse_fraction(std::string_view text, const std::string& prefix, std::vector<std::string>& warnings) {
+  const std::optional<double> value = number_in(text);
+  if (!value) throw InputError(fmt::format("a threshold is a percentage such as 5%, not '{:.40}'", text));
+  if (text.ends_with('%') || *value >= 1 || *value == 0) return *value / 100;
+  warnings.push_back(fmt::format("{0}the threshold {1:g} has no % sign, and is read as {2:g}%: write {2:g}% or {1:g}%",
+                                 prefix, *value, 100 * *value));
+  return *value;
+}
+
+std::size_t last_gap(std::string_view line) { return line.find_last_of(" \t"); }
+
+/// A pattern may hold a `#` too, so only one that follows a threshold starts a comment.
+std::string_view without_comment(std::string_view line) {
+  for (std::size_t at = line.find('#'); at != std::string_view::npos; at = line.find('#', at + 1)) {
+    const std::string_view rule = trimmed(line.substr(0, at));
+    if (rule.empty() || (last_gap(rule) != std::string_view::npos && number_in(rule.substr(last_gap(rule) + 1))))
+      return rule;
+  }
+  return line;
+}
+
+}  // namespace
+
+Thresholds parse_thresholds(std::string_view otherwise, std::string_view rules, const std::string& source) {
   constexpr std::size_t kMostRules = 1000;
-  std::vector<Thresholds::Rule> rules;
-  for (int number = 1; !text.empty(); ++number) {
-    const std::string_view line = trimmed(take_line(text));
-    if (line.empty() || line.starts_with('#')) continue;
+  Thresholds thresholds;
+  thresholds.otherwise = parse_fraction(otherwise, "", thresholds.warnings);
+  for (int number = 1; !rules.empty(); ++number) {
+    const std::string_view line = without_comment(trimmed(take_line(rules)));
+    if (line.empty()) continue;
+    const std::string place = fmt::format("{}:{}", source, number);
     try {
-      const std::size_t gap = line.find_last_of(" \t");
+      const std::size_t gap = last_gap(line);
       if (gap == std::string_view::npos) throw InputError("a line is a pattern and a threshold, as in '^HostCopy 20%'");
-      if (rules.size() == kMostRules) throw InputError(fmt::format("more rules than the limit of {}", kMostRules));
-      rules.push_back({Pattern(std::string(trimmed(line.substr(0, gap)))), parse_threshold(line.substr(gap + 1))});
+      if (thresholds.rules.size() == kMostRules)
+        throw InputError(fmt::format("more rules than the limit of {}", kMostRules));
+      const double fraction = parse_fraction(line.substr(gap + 1), place + ": ", thresholds.warnings);
+      thresholds.rules.push_back({Pattern(std::string(trimmed(line.substr(0, gap)))), fraction, place});
     } catch (const InputError& error) {
-      throw InputError(fmt::format("{}:{}: {}", source, number, error.what()));
+      throw InputError(fmt::format("{}: {}", place, error.what()));
     }
   }
-  return rules;
+  return thresholds;
 }
 
 }  // namespace warpmark::tools

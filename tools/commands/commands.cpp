@@ -1,15 +1,19 @@
-#include "tools/commands.hpp"
+#include "tools/commands/commands.hpp"
 
 #include <fmt/core.h>
 
 #include <filesystem>
 #include <future>
 
+#include "tools/judge/comparison.hpp"
+#include "tools/judge/lineage.hpp"
+#include "tools/judge/past.hpp"
 #include "tools/print/claims_output.hpp"
 #include "tools/print/comparison_output.hpp"
 #include "tools/print/history_output.hpp"
 #include "tools/print/ranking_output.hpp"
 #include "tools/print/resources_output.hpp"
+#include "tools/process/git.hpp"
 #include "tools/read/history.hpp"
 #include "tools/read/ptxas_log.hpp"
 #include "tools/read/run_reader.hpp"
@@ -20,40 +24,54 @@
 namespace warpmark::tools {
 namespace {
 
-/// The base that a history gives for judging `now`.
-std::vector<Run> level_in(const std::string& folder, const Run& now, const std::string& metric) {
-  History history = read_history(folder, metric);
-  std::erase_if(history.runs, [id = record_id(now)](const Run& run) { return run.about("record_id") == id; });
-  if (history.runs.empty()) throw InputError(folder + ": nothing to compare, as the history holds only this very run");
-  std::vector<Run> level = current_level(std::move(history.runs), machine_of(now), metric);
-  // The newest is read again whole, for the counters that explain a slower row.
-  level[0].benchmarks = read_run(level[0].source).benchmarks;
-  level[0].warnings = history.warnings;
-  return level;
+/// Throws `InputError`, which says why, if the history has no run that `now` can be judged against.
+History past_in(const std::string& folder, const Run& now, const std::string& commit, const std::string& metric) {
+  History index = read_index(folder);
+  std::erase_if(index.runs, [id = record_id(now)](const Run& run) { return run.about("record_id") == id; });
+  History past{runs_before(index.runs, now, lineage_of(commit)), index.warnings};
+  if (past.runs.empty()) {
+    past.runs = runs_before(index.runs, now, {});
+    for (Run& run : past.runs) run.context.erase("commit");
+    past.warnings.push_back("the history has no run of a commit before " + commit +
+                            ", so all of its runs are the base");
+  }
+  read_rows(past, metric);
+  if (!past.runs.empty()) return past;
+  if (index.runs.empty()) {
+    throw InputError(folder + (index.warnings.empty()
+                                   ? ": nothing to compare, as the history holds only this very run"
+                                   : ": the history has no run that can be read; " + index.warnings[0]));
+  }
+  throw InputError("nothing to compare: the history has no run from this kind of machine (" + machine_of(now) +
+                   ") that can be read; its newest is from " + machine_of(index.runs.back()));
 }
 
 }  // namespace
 
+CompareOptions JudgingArguments::options() const {
+  const std::string rules = thresholds_file.empty() ? "" : read_text(thresholds_file);
+  return {metric, parse_thresholds(threshold, rules, thresholds_file), Pattern(filter), allow_missing};
+}
+
+Outcome JudgingArguments::outcome(const Comparison& comparison) const {
+  if (!suspects_file.empty()) write_text(suspects_file, suspects(comparison));
+  return {to_document(comparison, all), comparison.fails() ? kExitRegression : 0};
+}
+
 Outcome run_compare(const CompareArguments& arguments) {
   if (arguments.base == "-" && arguments.now == "-") throw InputError("only one side can come from standard input");
-  CompareOptions options{
-      arguments.metric, {parse_threshold(arguments.threshold)}, Pattern(arguments.filter), arguments.allow_missing};
-  if (!arguments.thresholds_file.empty()) {
-    options.thresholds.rules = parse_threshold_rules(read_text(arguments.thresholds_file), arguments.thresholds_file);
+  const CompareOptions options = arguments.judging.options();
+  if (!is_history(arguments.base)) {
+    auto base = std::async(std::launch::async, read_runs, arguments.base);
+    const std::vector<Run> now = read_runs(arguments.now);
+    return arguments.judging.outcome(compare(base.get(), now, options));
   }
-  std::vector<Run> base;
-  std::vector<Run> now;
-  if (is_history(arguments.base)) {
-    now = read_runs(arguments.now);
-    base = level_in(arguments.base, now[0], arguments.metric);
-  } else {
-    auto reading = std::async(std::launch::async, read_runs, arguments.base);
-    now = read_runs(arguments.now);
-    base = reading.get();
-  }
-  const Comparison comparison = compare(base, now, options);
-  if (!arguments.suspects_file.empty()) write_text(arguments.suspects_file, suspects(comparison));
-  return {to_document(comparison, arguments.all), comparison.fails()};
+  const std::vector<Run> now = read_runs(arguments.now);
+  const std::string commit = arguments.commit.empty() ? commit_of(now[0]) : arguments.commit;
+  Comparison comparison = compare_with_past(past_in(arguments.base, now[0], commit, options.metric), now, options);
+  require_something_compared(comparison);
+  conclude(comparison, options);
+  return arguments.judging.outcome(comparison);
 }
 
 Outcome run_rank(const RankArguments& arguments) {
@@ -63,8 +81,8 @@ Outcome run_rank(const RankArguments& arguments) {
 
 Outcome run_record(const RecordArguments& arguments) {
   const Run run = read_run(arguments.run);
-  const Recorded recorded =
-      record(run, arguments.history, arguments.commit.empty() ? run.about("commit") : arguments.commit);
+  const std::string commit = arguments.commit.empty() ? run.about("commit") : arguments.commit;
+  const Recorded recorded = record(run, arguments.history, commit, place_of_commit(commit));
   return {{.command = "record",
            .warnings = run.warnings,
            .closing = (recorded.is_new ? "Recorded as " : "Already recorded as ") + recorded.path,
@@ -73,10 +91,12 @@ Outcome run_record(const RecordArguments& arguments) {
 
 Outcome run_history(const HistoryArguments& arguments) {
   const Pattern filter(arguments.filter);
-  const double threshold = parse_threshold(arguments.threshold);
+  const Thresholds thresholds = parse_thresholds(arguments.threshold);
   const History history = read_history(arguments.folder, arguments.metric);
-  Document document = to_document(find_trends(history.runs, arguments.metric, filter, threshold), arguments.metric);
+  Document document = to_document(find_trends(history.runs, arguments.metric, filter, thresholds.otherwise),
+                                  arguments.metric, thresholds.otherwise);
   document.warnings = history.warnings;
+  document.warnings.insert(document.warnings.end(), thresholds.warnings.begin(), thresholds.warnings.end());
   return {std::move(document)};
 }
 
@@ -129,7 +149,7 @@ Outcome run_resources(const ResourcesArguments& arguments) {
                         arguments.threads, allowed);
   const bool regression =
       std::any_of(changes.begin(), changes.end(), [](const KernelChange& each) { return each.fails(); });
-  return {to_document(changes, arguments.threads, arguments.all), regression};
+  return {to_document(changes, arguments.threads, arguments.all), regression ? kExitRegression : 0};
 }
 
 Outcome run_occupancy(const OccupancyArguments& arguments) {

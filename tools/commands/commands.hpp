@@ -1,30 +1,62 @@
 // Each command reads, judges, and returns what to print. Its arguments are as the user typed them.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "tools/judge/verdicts.hpp"
 #include "tools/print/document.hpp"
 
 namespace warpmark::tools {
 
+inline constexpr int kExitRegression = 1;
+inline constexpr int kExitUsage = 2;
+inline constexpr double kLongestSeconds = 1e6;
+
 struct Outcome {
   Document document;
-  bool regression = false;
+  int exit_code = 0;
+};
+
+/// What `compare`, `ab` and `gate` have in common.
+struct JudgingArguments {
+  std::string threshold = "5%";
+  std::string thresholds_file{};
+  std::string suspects_file{};
+  std::string filter{};
+  std::string metric = "real_time";
+  bool allow_missing = false;
+  bool all = false;
+
+  [[nodiscard]] CompareOptions options() const;
+  /// Also writes the file of suspects.
+  [[nodiscard]] Outcome outcome(const Comparison& comparison) const;
 };
 
 struct CompareArguments {
   std::string base;
   std::string now;
-  std::string threshold = "5%";
-  std::string thresholds_file;
-  std::string suspects_file;
-  std::string filter;
-  std::string metric = "real_time";
-  bool allow_missing = false;
-  bool all = false;
+  std::string commit;
+  JudgingArguments judging;
 };
 Outcome run_compare(const CompareArguments& arguments);
+
+struct AbArguments {
+  std::string old;
+  std::string now;
+  std::vector<std::string> flags;
+  std::optional<std::string> build;
+  double max_seconds = 300;
+  std::string keep;
+  JudgingArguments judging;
+};
+Outcome run_ab(const AbArguments& arguments);
+
+struct GateArguments {
+  bool record = false;
+};
+Outcome run_gate(const GateArguments& arguments);
 
 struct RankArguments {
   std::string run;

@@ -1,0 +1,63 @@
+#include "tools/judge/lineage.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "tools/judge/machine.hpp"
+
+namespace warpmark::tools {
+namespace {
+
+/// The runs of ancestors, in the order of ancestry. Empty if there are none.
+std::vector<Run> of_ancestors(const std::vector<Run>& runs, const std::vector<std::string>& ancestors) {
+  std::map<std::string, std::size_t> ages;
+  for (const std::string& commit : ancestors) ages.emplace(commit, ages.size());
+  std::multimap<std::size_t, const Run*, std::greater<>> by_age;
+  for (const Run& run : runs) {
+    const auto at = ages.lower_bound(commit_of(run));
+    if (at != ages.end() && is_same_commit(at->first, commit_of(run))) by_age.emplace(at->second, &run);
+  }
+  std::vector<Run> ordered;
+  ordered.reserve(by_age.size());
+  for (const auto& [age, run] : by_age) ordered.push_back(*run);
+  return ordered;
+}
+
+}  // namespace
+
+std::string commit_of(const Run& run) { return run.about("commit") == "unknown" ? "" : run.about("commit"); }
+
+bool is_same_commit(const std::string& a, const std::string& b) {
+  constexpr std::size_t kShortestHash = 7;
+  const auto is_hash = [](const std::string& text) {
+    return text.size() >= kShortestHash && text.find_first_not_of("0123456789abcdef") == std::string::npos;
+  };
+  return is_hash(a) && is_hash(b) ? a.starts_with(b) || b.starts_with(a) : !a.empty() && a == b;
+}
+
+std::vector<Run> runs_before(std::vector<Run> runs, const Run& now, const Lineage& lineage) {
+  constexpr std::size_t kRecentCommits = 100;  // Enough to know a level and its noise well.
+  std::erase_if(runs, [&, machine = machine_of(now)](const Run& run) {
+    return machine_of(run) != machine || is_same_commit(commit_of(run), lineage.commit);
+  });
+  if (std::vector<Run> ancestral = of_ancestors(runs, lineage.ancestors); !ancestral.empty()) {
+    runs = std::move(ancestral);
+  } else if (!lineage.ancestors.empty()) {
+    // Git knew these commits when they were recorded, so they are on another branch, or later. Other names may be
+    // anything.
+    std::erase_if(runs, [](const Run& run) { return !run.about("commit_time").empty(); });
+  }
+
+  std::set<std::string> commits;
+  auto first = runs.end();
+  for (; first != runs.begin(); --first) {
+    const Run& run = *std::prev(first);
+    commits.insert(commit_of(run).empty() ? run.source : commit_of(run));
+    if (commits.size() > kRecentCommits) break;
+  }
+  runs.erase(runs.begin(), first);
+  return runs;
+}
+
+}  // namespace warpmark::tools

@@ -1,0 +1,20 @@
+// Which of a history's runs a new run is judged against.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/model/history.hpp"
+
+namespace warpmark::tools {
+
+/// Empty for a run that names none.
+std::string commit_of(const Run& run);
+
+/// Either may be a hash that has been shortened.
+bool is_same_commit(const std::string& a, const std::string& b);
+
+/// Of `runs`, oldest first: those of the last 100 commits before this one, on the kind of machine that `now` is from.
+std::vector<Run> runs_before(std::vector<Run> runs, const Run& now, const Lineage& lineage);
+
+}  // namespace warpmark::tools

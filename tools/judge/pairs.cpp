@@ -1,0 +1,119 @@
+#include "tools/judge/pairs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "tools/judge/confidence_sequence.hpp"
+
+namespace warpmark::tools {
+namespace {
+
+/// The chance that a row just past its threshold is called the same. It raises no alarm, so it is for each row alone.
+constexpr double kMissRisk = 0.1;
+
+std::unordered_map<std::string_view, const Benchmark*> by_name(const Run& run) {
+  std::unordered_map<std::string_view, const Benchmark*> index;
+  for (const Benchmark& benchmark : run.benchmarks) index.emplace(benchmark.name, &benchmark);
+  return index;
+}
+
+/// Whether the mean is three standard errors from 0. That proves nothing, and only steers the next runs.
+bool stands_out(const std::vector<double>& logs) {
+  const auto n = static_cast<double>(logs.size());
+  const double mean = std::accumulate(logs.begin(), logs.end(), 0.0) / n;
+  const double squares = std::inner_product(logs.begin(), logs.end(), logs.begin(), 0.0) - n * mean * mean;
+  return n >= 2 && mean * mean * n * (n - 1) > 9 * squares;
+}
+
+}  // namespace
+
+Pairs::Pairs(CompareOptions options, const std::vector<std::string>& only) : options_(std::move(options)), only_(only) {
+  std::sort(only_.begin(), only_.end());
+}
+
+void Pairs::add(Run old, Run now) {
+  auto olds = by_name(runs_.emplace_back(std::move(old)));
+  auto news = by_name(runs_.emplace_back(std::move(now)));
+  if (size() == 1) {
+    std::unordered_set<std::string_view> seen;
+    for (const Run& run : runs_) {
+      for (const Benchmark& benchmark : run.benchmarks) {
+        const std::string& name = benchmark.name;
+        const bool wanted = only_.empty() || std::binary_search(only_.begin(), only_.end(), name);
+        if (wanted && options_.filter.matches(name) && seen.insert(name).second)
+          rows_.push_back({{name}, options_.thresholds.of(name)});
+      }
+    }
+  }
+  for (Row& row : rows_) add_to(row, olds[row.sides.name], news[row.sides.name]);
+}
+
+void Pairs::add_to(Row& row, const Benchmark* old, const Benchmark* now) {
+  const bool fails = now != nullptr && now->status == Status::kFailed;
+  if (row.decided && !fails) return;
+  if (old != nullptr) row.sides.base.push_back(old);
+  if (now != nullptr) row.sides.now.push_back(now);
+  const auto figure = [&](const Benchmark* side) {
+    return side == nullptr ? 0 : side->centre(options_.metric).value_or(0);
+  };
+  if (figure(old) > 0 && figure(now) > 0) {
+    row.logs.push_back(std::log(figure(now)) - std::log(figure(old)));
+    decide(row);
+  }
+  // More runs would not give a ratio to a row that is new, gone, broken or 0.
+  row.decided = row.decided || fails || row.logs.empty();
+}
+
+void Pairs::decide(Row& row) const {
+  const double centre = median_of(row.logs);
+  const bool beyond = is_beyond(std::exp(centre), row.threshold);
+  const Range range = sequence_for_centre(row.logs, beyond ? kFalseAlarmRisk / static_cast<double>(rows()) : kMissRisk);
+  row.ratio = {std::exp(centre), std::exp(std::min(range.low, centre)), std::exp(std::max(range.high, centre)),
+               Evidence::kPairs};
+  row.decided = beyond ? row.ratio.significant()
+                       : !is_beyond(row.ratio.low, row.threshold) && !is_beyond(row.ratio.high, row.threshold);
+}
+
+std::vector<std::string> Pairs::undecided() const {
+  std::vector<std::string> names;
+  for (const Row& row : rows_) {
+    if (!row.decided) names.push_back(row.sides.name);
+  }
+  return names;
+}
+
+std::vector<std::string> Pairs::leads() const {
+  std::vector<std::string> names;
+  for (const Row& row : rows_) {
+    if (!row.decided && is_beyond(row.ratio.value, row.threshold) && stands_out(row.logs))
+      names.push_back(row.sides.name);
+  }
+  return names;
+}
+
+Comparison Pairs::comparison() const {
+  Comparison result{.metric = options_.metric, .threshold = options_.thresholds.otherwise};
+  const auto context = [&](std::size_t side) { return std::vector<Run>{{.context = runs_.at(side).context}}; };
+  result.context = context_differences(context(0), context(1));
+  for (const Row& paired : rows_) {
+    std::optional<RowComparison> row = describe(paired.sides, options_);
+    if (!row) continue;
+    if (row->base && row->now) {
+      if (!paired.logs.empty()) row->ratio = paired.ratio;
+      judge(*row, paired.sides, options_.metric);
+    }
+    if (!paired.decided) {
+      row->verdict = Verdict::kUnsure;
+      row->remark(fmt::format("undecided after pair {}", paired.logs.size()));
+    }
+    result.rows.push_back(std::move(*row));
+  }
+  return result;
+}
+
+}  // namespace warpmark::tools

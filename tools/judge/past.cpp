@@ -1,0 +1,168 @@
+#include "tools/judge/past.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <unordered_map>
+
+#include "tools/judge/comparison.hpp"
+#include "tools/judge/levels.hpp"
+#include "tools/judge/lineage.hpp"
+#include "tools/judge/noise_floor.hpp"
+
+namespace warpmark::tools {
+namespace {
+
+/// One row through the history.
+struct Course {
+  Sides sides;                // Its base is the newest run that has the metric, if any does.
+  std::vector<Step> steps{};  // Those commits at which its figure is positive.
+  std::vector<double> of_last_commit{};
+  KeptLevel kept{};
+  bool expected = false;
+};
+
+class Courses {
+ public:
+  Courses(const History& past, const std::string& metric) : sign_(higher_is_better(metric) ? -1 : 1) {
+    for (const Run& run : past.runs) {
+      const bool is_newest = &run == &past.runs.back() || is_same_commit(commit_of(run), commit_of(past.runs.back()));
+      for (const Benchmark& benchmark : run.benchmarks) {
+        Course& course = (*this)[benchmark.name];
+        const std::optional<double> figure = benchmark.centre(metric);
+        course.expected = (course.expected && is_newest) || (is_newest && (figure || benchmark.level.open));
+        if (figure) course.sides.base = {&benchmark};
+        if (figure > 0) add_step(course, {log_of(*figure), commit_of(run), benchmark.level.open});
+        if (figure > 0) course.kept = metric == "real_time" ? benchmark.level : KeptLevel();
+      }
+    }
+  }
+
+  Course& operator[](const std::string& name) {
+    const auto [entry, added] = index_.try_emplace(name, all_.size());
+    if (added) all_.push_back({.sides = {name}});
+    return all_[entry->second];
+  }
+
+  [[nodiscard]] const std::vector<Course>& all() const { return all_; }
+  [[nodiscard]] double log_of(double figure) const { return sign_ * std::log(figure); }
+  [[nodiscard]] double figure_of(double log) const { return std::exp(sign_ * log); }
+
+  /// Where a paired run has set the row's level, that is the level.
+  [[nodiscard]] Level level(const Course& course, double threshold) const {
+    Level level = level_of(course.steps, threshold);
+    if (course.kept.commit.empty() || !(course.kept.seconds > 0)) return level;
+    level.log = log_of(course.kept.seconds);
+    level.origin = level.anchor = {level.log, 0, course.kept.commit};
+    return level;
+  }
+
+ private:
+  /// The runs of one commit count once, by their median.
+  static void add_step(Course& course, Step step) {
+    if (!course.steps.empty() && is_same_commit(course.steps.back().commit, step.commit)) {
+      course.steps.pop_back();
+    } else {
+      course.of_last_commit.clear();
+    }
+    course.of_last_commit.push_back(step.log);
+    step.log = median_of(course.of_last_commit);
+    course.steps.push_back(std::move(step));
+  }
+
+  double sign_;
+  std::vector<Course> all_;
+  std::unordered_map<std::string, std::size_t> index_;
+};
+
+enum class Machine { kSame, kOther, kNotKnown };
+
+/// Names that are never the same twice, as containers have, tell nothing.
+Machine machine_among(const History& past, const Run& now) {
+  std::multiset<std::string> identities;
+  for (const Run& run : past.runs) identities.insert(identity_of(run));
+  const std::string newest = past.runs.empty() ? "" : identity_of(past.runs.back());
+  if (newest.empty() || identity_of(now).empty()) return Machine::kNotKnown;
+  if (identities.count(identity_of(now)) == identities.size()) return Machine::kSame;
+  const bool is_stranger = identities.count(identity_of(now)) == 0 && identities.count(newest) > 1;
+  return is_stranger ? Machine::kOther : Machine::kNotKnown;
+}
+
+void judge_by_level(RowComparison& row, const Sides& sides, const Level& level, const Courses& courses,
+                    const std::string& metric) {
+  const auto judge_from = [&](double log) {
+    row.base = Sample{.centre = courses.figure_of(log), .count = level.commits};
+    const double ratio = row.now->centre / row.base->centre;
+    row.ratio = {ratio, ratio / std::exp(level.margin), ratio * std::exp(level.margin), Evidence::kHistory};
+    judge(row, sides, metric);
+  };
+  judge_from(level.log);
+  const double log = courses.log_of(row.now->centre);
+  const double noticeable = std::max(std::log1p(row.threshold), level.margin);
+  const double lasting = std::min(log, level.log_of_last_two);
+  if (row.fails_gate || lasting - level.origin.log <= noticeable) return;
+  row.creep = {row.now->centre / courses.figure_of(level.origin.log), level.origin.runs_ago, level.origin.commit};
+  if (level.origin.runs_ago == 0) row.creep.reset();
+  if (log - level.anchor.log > level.creep_limit && lasting - level.anchor.log > noticeable)
+    judge_from(level.anchor.log);
+}
+
+}  // namespace
+
+Comparison compare_with_past(const History& past, const std::vector<Run>& now, const CompareOptions& options) {
+  Comparison result{.metric = options.metric, .threshold = options.thresholds.otherwise, .warnings = past.warnings};
+  if (!past.runs.empty()) result.context = machine_differences({{.context = past.runs.back().context}}, now);
+  Courses courses(past, options.metric);
+  for (const Run& run : now) {
+    result.warnings.insert(result.warnings.end(), run.warnings.begin(), run.warnings.end());
+    for (const Benchmark& benchmark : run.benchmarks) courses[benchmark.name].sides.now.push_back(&benchmark);
+  }
+
+  const Machine machine = machine_among(past, now[0]);
+  const auto is_wanted = [&](const Course& course) {
+    const bool is_there = course.expected || first_with(course.sides.now, Status::kSkipped) == nullptr;
+    return is_there && (course.expected || !course.sides.now.empty()) && options.filter.matches(course.sides.name);
+  };
+  Intervals intervals(std::count_if(courses.all().begin(), courses.all().end(), is_wanted), kFalseAlarmRisk,
+                      kAssumedNoise);
+  for (const Course& course : courses.all()) {
+    std::optional<RowComparison> row = is_wanted(course) ? describe(course.sides, options) : std::nullopt;
+    if (!row) continue;
+    if (has_ratio(*row) && (course.steps.size() > 1 || !course.kept.commit.empty())) {
+      Level level = courses.level(course, row->threshold);
+      const auto floor = noise_floor(*first_with(course.sides.now, Status::kMeasured), machine == Machine::kSame);
+      if (floor && follows_time(options.metric)) {
+        level.margin = std::max(course.steps.size() > 1 ? level.margin : 0, intervals.margin(*floor));
+      } else if (machine == Machine::kOther) {
+        level.margin = std::max(level.margin, intervals.margin(kFloorBetweenHosts));
+      }
+      level.creep_limit = std::max(level.creep_limit, level.margin);
+      judge_by_level(*row, course.sides, level, courses, options.metric);
+    } else if (row->base && row->now) {
+      if (has_ratio(*row))
+        row->ratio = ratio_of_two_runs(*row, course.sides, options.metric, machine == Machine::kSame, intervals);
+      judge(*row, course.sides, options.metric);
+    }
+    result.rows.push_back(std::move(*row));
+  }
+  return result;
+}
+
+std::map<std::string, Precedent> precedents_of(const History& past, const Thresholds& thresholds) {
+  const Courses courses(past, "real_time");
+  std::map<std::string, Precedent> precedents;
+  for (const Course& course : courses.all()) {
+    if (course.steps.empty()) continue;
+    const double threshold = thresholds.of(course.sides.name);
+    const Level level = courses.level(course, threshold);
+    // A speed-up at the last commit is no level yet, but losing it again must be looked into.
+    const bool just_gained = course.kept.commit.empty() && level.last.log < level.origin.log - std::log1p(threshold);
+    const Earlier& base = just_gained ? level.last : level.origin;
+    precedents[course.sides.name] = {{base.commit, std::exp(base.log), course.steps.back().open},
+                                     std::exp(course.steps.back().log),
+                                     course.steps.back().commit};
+  }
+  return precedents;
+}
+
+}  // namespace warpmark::tools

@@ -1,0 +1,186 @@
+#include "tools/judge/verdicts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace warpmark::tools {
+namespace {
+
+using Found = Sides::Found;
+
+std::vector<Sample> samples_of(const Found& found, const std::string& metric) {
+  std::vector<Sample> samples;
+  for (const Benchmark* benchmark : found) {
+    if (const Series* series = benchmark->series(metric))
+      samples.push_back(summarize(*series, benchmark->repetitions, higher_is_better(metric)));
+  }
+  return samples;
+}
+
+/// Each run counts as one sample, so that the noise between runs is what the sides are judged by.
+Sample across_runs(const std::vector<Sample>& runs, const std::string& metric) {
+  std::vector<double> centres;
+  centres.reserve(runs.size());
+  for (const Sample& run : runs) centres.push_back(run.centre);
+  return summarize(centres, higher_is_better(metric));
+}
+
+std::vector<Difference<double>> moved_counters(const Benchmark& base, const Benchmark& now, const std::string& metric) {
+  constexpr double kNoticeable = 0.02;
+  std::vector<Difference<double>> moved;
+  for (const auto& [counter, series] : now.metrics) {
+    const auto before = base.centre(counter);
+    const auto after = series.centre();
+    if (!before || !after || counter == metric || !can_explain(counter)) continue;
+    const double limit = counter == "registers" ? 0 : kNoticeable * std::abs(*before);
+    if (std::abs(*after - *before) > limit) moved.push_back({counter, *before, *after});
+  }
+  const auto size = [](const Difference<double>& each) {
+    return std::abs(each.now - each.base) / (std::abs(each.now) + std::abs(each.base));
+  };
+  std::stable_sort(moved.begin(), moved.end(), [&](const auto& a, const auto& b) { return size(a) > size(b); });
+  return moved;
+}
+
+/// How many times as bad the new figure is.
+double worsening(const RowComparison& row, const std::string& metric) {
+  if (!row.ratio) return 1;
+  return higher_is_better(metric) ? 1 / row.ratio->value : row.ratio->value;
+}
+
+void judge_without_ratio(RowComparison& row, const std::string& metric) {
+  if (row.base->centre == row.now->centre) return;
+  if (is_time(metric)) {
+    row.verdict = Verdict::kUnsure;
+    row.message = "a time of 0 gives no ratio; was the work optimised away?";
+  } else {
+    row.verdict =
+        (row.now->centre > row.base->centre) == higher_is_better(metric) ? Verdict::kFaster : Verdict::kSlower;
+  }
+}
+
+}  // namespace
+
+const char* name_of(Verdict verdict) {
+  constexpr std::array kNames{"failed", "missing", "slower", "unsure", "faster", "new", "same"};
+  return kNames[static_cast<std::size_t>(verdict)];
+}
+
+std::size_t Comparison::count(Verdict verdict) const {
+  return std::count_if(rows.begin(), rows.end(), [&](const RowComparison& row) { return row.verdict == verdict; });
+}
+
+bool Comparison::fails() const {
+  return std::any_of(rows.begin(), rows.end(), [](const RowComparison& row) { return row.fails_gate; });
+}
+
+std::string suspects(const Comparison& comparison) {
+  std::vector<std::string> names;
+  for (const RowComparison& row : comparison.rows) {
+    if (row.fails_gate) names.push_back(row.name);
+  }
+  return names.empty() ? "" : pattern_for(names);
+}
+
+const Benchmark* first_with(const Found& found, Status status) {
+  const auto at =
+      std::find_if(found.begin(), found.end(), [&](const Benchmark* each) { return each->status == status; });
+  return at == found.end() ? nullptr : *at;
+}
+
+bool is_judged_by_runs(const Sides& sides, const std::string& metric) {
+  const auto runs_in = [&](const Found& found) {
+    return std::count_if(found.begin(), found.end(), [&](const Benchmark* each) { return each->series(metric); });
+  };
+  return runs_in(sides.base) > 1 || runs_in(sides.now) > 1;
+}
+
+std::optional<RowComparison> describe(const Sides& sides, const CompareOptions& options) {
+  const std::vector<Sample> base = samples_of(sides.base, options.metric);
+  const std::vector<Sample> now = samples_of(sides.now, options.metric);
+  const bool by_runs = is_judged_by_runs(sides, options.metric);
+  RowComparison row{.name = sides.name, .threshold = options.thresholds.of(sides.name)};
+  if (!base.empty()) row.base = by_runs ? across_runs(base, options.metric) : base[0];
+
+  if (const Benchmark* failed = first_with(sides.now, Status::kFailed)) {
+    row.verdict = Verdict::kFailed;
+    row.fails_gate = first_with(sides.base, Status::kMeasured) != nullptr;
+    row.message = failed->message;
+  } else if (!now.empty()) {
+    row.now = by_runs ? across_runs(now, options.metric) : now[0];
+    row.verdict = row.base ? Verdict::kSame : Verdict::kNew;
+    row.label = first_with(sides.now, Status::kMeasured)->label;
+    row.message = first_with(sides.now, Status::kMeasured)->warning;
+  } else if (row.base) {
+    const Benchmark* const skipped = first_with(sides.now, Status::kSkipped);
+    row.verdict = Verdict::kMissing;
+    row.fails_gate = !options.allow_missing;
+    row.absent = sides.now.empty();
+    row.message = row.absent ? "not in the new run" : "has no " + options.metric + " now";
+    if (skipped != nullptr) row.message = "skipped: " + skipped->message;
+  } else {
+    return std::nullopt;
+  }
+  return row;
+}
+
+bool has_ratio(const RowComparison& row) {
+  return row.base && row.now && row.base->centre > 0 && row.now->centre > 0 &&
+         std::isnormal(row.now->centre / row.base->centre);
+}
+
+bool is_beyond(double ratio, double threshold) {
+  const double limit = (1 + threshold) * (1 + 1e-12);  // A change of just the threshold is within it.
+  return ratio > limit || 1 / ratio > limit;
+}
+
+void judge(RowComparison& row, const Sides& sides, const std::string& metric) {
+  if (!row.ratio) {
+    judge_without_ratio(row, metric);
+  } else if (is_beyond(row.ratio->value, row.threshold)) {
+    const Verdict direction = worsening(row, metric) > 1 ? Verdict::kSlower : Verdict::kFaster;
+    row.verdict = row.ratio->significant() ? direction : Verdict::kUnsure;
+  }
+  row.fails_gate = row.verdict == Verdict::kSlower;
+  if (row.verdict != Verdict::kSlower && row.verdict != Verdict::kFaster) return;
+  row.moved =
+      moved_counters(*first_with(sides.base, Status::kMeasured), *first_with(sides.now, Status::kMeasured), metric);
+}
+
+void conclude(Comparison& comparison, const CompareOptions& options) {
+  std::vector<RowComparison>& rows = comparison.rows;
+  double log_sum = 0;
+  int ratios = 0;
+  for (const RowComparison& row : rows) {
+    if (!row.ratio) continue;
+    log_sum += std::log(row.ratio->value);
+    ++ratios;
+  }
+  if (ratios > 0) comparison.geometric_mean = std::exp(log_sum / ratios);
+
+  const auto place = [&](const RowComparison& row) {
+    return std::tuple(!row.fails_gate, row.verdict, -worsening(row, options.metric));
+  };
+  std::stable_sort(rows.begin(), rows.end(), [&](const auto& a, const auto& b) { return place(a) < place(b); });
+
+  std::vector<std::string>& warnings = comparison.warnings;
+  warnings.insert(warnings.end(), options.thresholds.warnings.begin(), options.thresholds.warnings.end());
+  for (const Thresholds::Rule& rule : options.thresholds.rules) {
+    if (std::none_of(rows.begin(), rows.end(),
+                     [&](const RowComparison& row) { return rule.pattern.matches(row.name); }))
+      warnings.push_back(rule.place + ": this rule matches no row");
+  }
+}
+
+void require_something_compared(const Comparison& comparison) {
+  const bool compared = std::any_of(comparison.rows.begin(), comparison.rows.end(), [](const RowComparison& row) {
+    return (row.base && row.now) || (row.fails_gate && !row.absent);
+  });
+  if (compared) return;
+  throw InputError(fmt::format("nothing to compare: no selected benchmark has {} on both sides", comparison.metric));
+}
+
+}  // namespace warpmark::tools
