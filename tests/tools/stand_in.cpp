@@ -1,0 +1,69 @@
+// Stands in for a Google Benchmark program, and takes no time. Its rows are the lines of `<its path>.rows`:
+// `NAME NANOSECONDS [NOISE]`, where -1 nanoseconds is a wrong result, -2 a hang and -3 a crash.
+// From the environment: MACHINE scales every time, HOST and CPU name the machine, and each file in the folder HICCUPS
+// triples the times of one run, and is removed.
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <random>
+#include <sstream>
+
+#include "tools/model/pattern.hpp"
+
+namespace {
+
+std::string from_environment(const char* name, const char* otherwise) {
+  const char* const value = std::getenv(name);
+  return value == nullptr ? otherwise : value;
+}
+
+double slowdown_of_machine() {
+  const double factor = std::stod(from_environment("MACHINE", "1"));
+  std::error_code none;
+  const std::filesystem::directory_iterator hiccups(from_environment("HICCUPS", ""), none);
+  return hiccups != end(hiccups) && std::filesystem::remove(*hiccups) ? 3 * factor : factor;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  std::map<std::string, std::string> flags{{"--benchmark_repetitions", "1"}};
+  for (const std::string& word : std::vector<std::string>(argv + 1, argv + argc)) {
+    if (!word.starts_with("--benchmark_")) return std::cerr << "error: unrecognized command-line flag: " << word, 1;
+    flags[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
+  }
+  if (!flags.contains("--benchmark_out")) return 0;
+
+  const warpmark::tools::Pattern filter(flags["--benchmark_filter"]);
+  const double machine = slowdown_of_machine();
+  std::mt19937 random(std::random_device{}());
+  std::normal_distribution<double> normal;
+  nlohmann::json rows;
+  int exit_code = 0;
+  std::ifstream lines(argv[0] + std::string(".rows"));
+  for (std::string line; std::getline(lines, line);) {
+    std::string name;
+    double time = 0;
+    double noise = 0.001;
+    std::istringstream(line) >> name >> time >> noise;
+    if (!filter.matches(name)) continue;
+    if (time == -2) pause();
+    if (time == -3) std::abort();
+    if (time == -1) exit_code = 1;
+    const double in_this_run = time * machine * (1 + noise * normal(random));
+    for (int n = std::stoi(flags["--benchmark_repetitions"]); n > 0; --n) {
+      rows.push_back({{"name", name}, {"run_type", "iteration"}, {"real_time", in_this_run * (1 + 1e-4 * n)}});
+      if (time == -1) rows.back().update({{"error_occurred", true}, {"error_message", "wrong result"}});
+    }
+  }
+  const nlohmann::json context{{"process", getpid()},
+                               {"host_name", from_environment("HOST", "one")},
+                               {"cpu_model", from_environment("CPU", "A")}};
+  std::ofstream file(flags["--benchmark_out"]);
+  if (!rows.empty()) file << nlohmann::ordered_json{{"context", context}, {"benchmarks", rows}};
+  return exit_code;
+}
