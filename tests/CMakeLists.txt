@@ -15,13 +15,15 @@ function(warpmark_test name)
 endfunction()
 
 if(WARPMARK_TOOLS)
+  add_executable(stand_in tools/stand_in.cpp)
+  target_link_libraries(stand_in PRIVATE warpmark_tools warpmark_options)
   warpmark_test(tools_test
-    SOURCES tools/commands_test.cpp tools/history_test.cpp tools/reading_test.cpp tools/resources_test.cpp
-            tools/report_test.cpp tools/statistics_test.cpp
+    SOURCES tools/ab_test.cpp tools/commands_test.cpp tools/gate_test.cpp tools/history_test.cpp tools/pairs_test.cpp
+            tools/reading_test.cpp tools/report_test.cpp tools/resources_test.cpp tools/statistics_test.cpp
     LINK warpmark_tools
-    NEEDS warpmark)
-  add_test(NAME GateScript.IsGreenThenRedWithItsHistoryOnABranch
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gate_test.sh $<TARGET_FILE:warpmark>)
+    NEEDS stand_in warpmark)
+  set_source_files_properties(tools/gate_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS WARPMARK_GATE_SCRIPT="${PROJECT_SOURCE_DIR}/ci/gate.sh")
   add_test(NAME Report.OpensInABrowser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/browser_test.sh $<TARGET_FILE:warpmark>)
   set_tests_properties(Report.OpensInABrowser PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
   add_test(NAME Docs.FiguresAreThoseOfTheExampleRun

@@ -6,15 +6,13 @@
 #include <functional>
 #include <iostream>
 
-#include "tools/commands.hpp"
+#include "tools/commands/commands.hpp"
 #include "tools/model/run.hpp"
-#include "tools/print/markup.hpp"
+#include "tools/process/command.hpp"
 
 namespace warpmark::tools {
 namespace {
 
-constexpr int kExitRegression = 1;
-constexpr int kExitUsage = 2;
 constexpr const char* kFilterHelp = "Only the benchmarks that this matches, as in --benchmark_filter";
 
 bool wants_color() {
@@ -30,6 +28,8 @@ class CommandLine {
     app_.footer(
         "Exit code: 0 for no regression; 1 for a regression; 2 for bad usage, unreadable input or nothing to compare.");
     add_compare();
+    add_ab();
+    add_gate();
     add_rank();
     add_claims();
     add_report();
@@ -51,7 +51,7 @@ class CommandLine {
     if (!(std::cout << render(outcome.document, formats.at(format_), wants_color()) << std::flush)) {
       throw InputError("cannot write to standard output");
     }
-    return outcome.regression ? kExitRegression : 0;
+    return outcome.exit_code;
   }
 
  private:
@@ -73,6 +73,30 @@ class CommandLine {
     command.add_option("BASE", to.base, "A result file, a folder of runs, a history, or - for standard input")
         ->required();
     command.add_option("NEW", to.now, "A result file, a folder of runs, or -")->required();
+    command.add_option("--commit", to.commit, "Against a history: NEW's commit (default: the one that the run names)");
+    add_judging(command, to.judging);
+  }
+
+  void add_ab() {
+    auto [command, to] = add("ab", "Run an old and a new program in turn, and exit 1 on a regression", run_ab);
+    command.add_option("OLD", to.old, "A Google Benchmark program; with --build, a git revision")->required();
+    command.add_option("NEW", to.now, "A Google Benchmark program; with --build, the one that it makes")->required();
+    command.add_option("FLAGS", to.flags, "After --: flags for both programs");
+    command.add_option("--build", to.build, "A shell command that builds NEW. It is also run on a copy of OLD");
+    command.add_option("--max-time", to.max_seconds, "Seconds after which undecided rows are left unsure")
+        ->check(CLI::Range(0.001, kLongestSeconds))
+        ->capture_default_str();
+    command.add_option("--keep", to.keep, "Keep the runs in this folder's old/ and new/");
+    add_judging(command, to.judging);
+  }
+
+  void add_gate() {
+    auto [command, to] =
+        add("gate", "For CI: build, measure, and judge this commit. Its settings are in docs/ci.md", run_gate);
+    command.add_flag("--record", to.record, "Add the run to the history's branch");
+  }
+
+  static void add_judging(CLI::App& command, JudgingArguments& to) {
     command.add_option("--threshold", to.threshold, "How much worse a row may get")->capture_default_str();
     command.add_option("--thresholds", to.thresholds_file,
                        "A file of 'PATTERN THRESHOLD' lines; the first match decides");
@@ -157,8 +181,10 @@ class CommandLine {
 int main(int argc, char** argv) {
   try {
     return warpmark::tools::CommandLine().run(argc, argv);
+  } catch (const warpmark::tools::Interrupted& interrupted) {
+    return 128 + interrupted.signal;
   } catch (const std::exception& error) {
-    std::cerr << "warpmark: " << warpmark::tools::plain(error.what()) << "\n";
+    warpmark::tools::say(error.what());
     return warpmark::tools::kExitUsage;
   }
 }
