@@ -1,8 +1,9 @@
 # Copy to .github/workflows/. It needs a self-hosted runner with the label "gpu"; docs/ci.md has the settings.
+#
+# These triggers do not keep strangers off that runner: a fork's pull request can bring a workflow of its own that asks
+# for the same label. Use it in a private repository, or see "Who can run code on the runner" in docs/ci.md.
 name: Performance
 
-# No pull_request trigger: it would run a stranger's code on your machine. Only those who may push can start these,
-# and a pull request from a branch of this repository shows the result of its last push.
 on:
   push:
     branches-ignore: [warpmark-history]
@@ -10,26 +11,31 @@ on:
 
 permissions: {}
 
-# A newer push cancels nothing, and each branch's runs wait for each other.
-concurrency: performance-${{ github.ref }}
+# There is no concurrency group, since a newer push would cancel the run that waits in it. A runner takes one job at a
+# time, so register one for each machine.
+env:
+  WARPMARK_PAIRED: 1
+  WARPMARK_MAIN: ${{ github.event.repository.default_branch }}
 
 jobs:
   check:
     if: github.ref_name != github.event.repository.default_branch
     runs-on: [self-hosted, gpu]
-    timeout-minutes: 60
+    timeout-minutes: 120
     permissions:
       contents: read
     steps:
       - uses: actions/checkout@v4
+        with: { fetch-depth: 0 }
       - run: ci/gate.sh
 
   check-and-record:
     if: github.ref_name == github.event.repository.default_branch
     runs-on: [self-hosted, gpu]
-    timeout-minutes: 60
+    timeout-minutes: 120
     permissions:
       contents: write # To push to the history's branch.
     steps:
       - uses: actions/checkout@v4
+        with: { fetch-depth: 0 }
       - run: ci/gate.sh --record

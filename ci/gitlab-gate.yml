@@ -1,10 +1,15 @@
 # Copy to .gitlab-ci.yml, or include it there. It needs a runner with the tag "gpu"; docs/ci.md has the settings.
 # To record, allow job tokens to push to the repository (Settings, CI/CD, Job token permissions).
+workflow:
+  auto_cancel:
+    on_new_commit: none # Or a newer push cancels a pipeline that is still waiting, and its commit is never measured.
+
 performance:
   tags: [gpu]
-  timeout: 1h
+  timeout: 2h
   resource_group: gpu
-  # Branch pipelines only: a merge request from a fork would run a stranger's code on your machine.
+  variables: { GIT_DEPTH: 0, WARPMARK_PAIRED: 1, WARPMARK_MAIN: $CI_DEFAULT_BRANCH }
+  # These rules do not bind a fork, which brings its own file: see "Who can run code on the runner" in docs/ci.md.
   rules:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
       variables: { RECORD: --record }
