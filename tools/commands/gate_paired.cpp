@@ -23,8 +23,8 @@ std::optional<std::string> fork_point(const GateSettings& settings, const std::s
   if (settings.main_branch) names = {*settings.main_branch};
 
   for (const std::string& name : names) {
-    try_git(
-        {"fetch", "--quiet", "--no-tags", "--", settings.history.remote, "+refs/heads/" + name + ":" + remote + name});
+    try_git({"fetch", "--quiet", "--no-tags", "--", settings.history.remote,
+             fmt::format("+refs/heads/{0}:{1}{0}", name, remote)});
     std::vector<std::string> words{"merge-base", head};
     for (const std::string& reference : {remote + name, "refs/heads/" + name}) {
       if (const auto tip = resolve_commit(reference)) words.push_back(*tip);
@@ -96,7 +96,7 @@ class PairedGate {
     }
     if (!base) base = parent_;
     // What was accepted is the level from then on, so that one trailer does not excuse what later commits add.
-    const std::optional<std::string> accepted = base ? acceptances_.of(name, *base) : std::nullopt;
+    std::optional<std::string> accepted = base ? acceptances_.of(name, *base) : std::nullopt;
     if (!accepted || accepted == gate_.head) return base;
     rebased_.insert(name);
     return accepted;

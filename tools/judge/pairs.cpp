@@ -32,7 +32,8 @@ bool stands_out(const std::vector<double>& logs) {
 
 }  // namespace
 
-Pairs::Pairs(CompareOptions options, const std::vector<std::string>& only) : options_(std::move(options)), only_(only) {
+Pairs::Pairs(CompareOptions options, std::vector<std::string> only)
+    : options_(std::move(options)), only_(std::move(only)) {
   std::sort(only_.begin(), only_.end());
 }
 

@@ -13,7 +13,7 @@ namespace warpmark::tools {
 class Pairs {
  public:
   /// If `only` names any rows, the rest are passed over.
-  explicit Pairs(CompareOptions options, const std::vector<std::string>& only = {});
+  explicit Pairs(CompareOptions options, std::vector<std::string> only = {});
 
   /// The first pair says which rows there are. A later one may have any of them.
   void add(Run old, Run now);

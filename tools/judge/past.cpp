@@ -84,8 +84,15 @@ Machine machine_among(const History& past, const Run& now) {
   const std::string newest = past.runs.empty() ? "" : identity_of(past.runs.back());
   if (newest.empty() || identity_of(now).empty()) return Machine::kNotKnown;
   if (identities.count(identity_of(now)) == identities.size()) return Machine::kSame;
-  const bool is_stranger = identities.count(identity_of(now)) == 0 && identities.count(newest) > 1;
+  const bool is_stranger = !identities.contains(identity_of(now)) && identities.count(newest) > 1;
   return is_stranger ? Machine::kOther : Machine::kNotKnown;
+}
+
+/// On a strange machine, a row that does not say what it depends on may depend on the host.
+std::optional<double> floor_of(const Course& course, Machine machine, const std::string& metric) {
+  const auto floor = noise_floor(*first_with(course.sides.now, Status::kMeasured), machine == Machine::kSame);
+  if (floor && follows_time(metric)) return floor;
+  return machine == Machine::kOther && is_time(metric) ? std::optional(kFloorBetweenHosts) : std::nullopt;
 }
 
 void judge_by_level(RowComparison& row, const Sides& sides, const Level& level, const Courses& courses,
@@ -125,19 +132,18 @@ Comparison compare_with_past(const History& past, const std::vector<Run>& now, c
   };
   Intervals intervals(std::count_if(courses.all().begin(), courses.all().end(), is_wanted), kFalseAlarmRisk,
                       kAssumedNoise);
+  const auto level_with_floor = [&](const Course& course, const RowComparison& row) {
+    Level level = courses.level(course, row.threshold);
+    const std::optional<double> floor = floor_of(course, machine, options.metric);
+    if (floor) level.margin = std::max(course.steps.size() > 1 ? level.margin : 0, intervals.margin(*floor));
+    level.creep_limit = std::max(level.creep_limit, level.margin);
+    return level;
+  };
   for (const Course& course : courses.all()) {
     std::optional<RowComparison> row = is_wanted(course) ? describe(course.sides, options) : std::nullopt;
     if (!row) continue;
     if (has_ratio(*row) && (course.steps.size() > 1 || !course.kept.commit.empty())) {
-      Level level = courses.level(course, row->threshold);
-      const auto floor = noise_floor(*first_with(course.sides.now, Status::kMeasured), machine == Machine::kSame);
-      if (floor && follows_time(options.metric)) {
-        level.margin = std::max(course.steps.size() > 1 ? level.margin : 0, intervals.margin(*floor));
-      } else if (machine == Machine::kOther) {
-        level.margin = std::max(level.margin, intervals.margin(kFloorBetweenHosts));
-      }
-      level.creep_limit = std::max(level.creep_limit, level.margin);
-      judge_by_level(*row, course.sides, level, courses, options.metric);
+      judge_by_level(*row, course.sides, level_with_floor(course, *row), courses, options.metric);
     } else if (row->base && row->now) {
       if (has_ratio(*row))
         row->ratio = ratio_of_two_runs(*row, course.sides, options.metric, machine == Machine::kSame, intervals);
