@@ -20,4 +20,6 @@ beside_libraries ./kernels_test --gtest_brief=1 --gtest_filter='*OpenAcc*'
 beside_libraries --kernel-name kns=warpmark ./slabs_check gpu 1 # Through NCCL, whose own kernels are left out.
 beside_libraries ./slabs_check gpu 3
 
-sanitize memcheck --leak-check full ./bench --profile --require_gpu --benchmark_filter="${1:--/(Cpu|Distributed/|OpenAcc/)}"
+# VectorAdd's one thread takes minutes when each of its loads is watched. Its other rows run the same kernel.
+left_out='/(Cpu|Distributed/|OpenAcc/)|^VectorAdd.*/OneThread/'
+sanitize memcheck --leak-check full ./bench --profile --require_gpu --benchmark_filter="${1:--$left_out}"
