@@ -11,6 +11,26 @@ Verdict nothing_to_check() { return Verdict::wrong("the output is empty, so noth
 
 }  // namespace
 
+void Mismatches::add(const Mismatches& more) {
+  if (more.count == 0) return;
+#pragma omp critical(warpmark_mismatches)
+  {
+    if (count == 0 || more.first < first) {
+      first = more.first;
+      first_text = more.first_text;
+    }
+    count += more.count;
+    worst_error = std::max(worst_error, more.worst_error);
+  }
+}
+
+Verdict Mismatches::verdict(std::size_t elements, Tolerance tolerance) const {
+  if (count == 0) return Verdict::right();
+  return Verdict::wrong(concat(first_text, "; wrong elements: ", count, " of ", elements,
+                               "; worst error: ", worst_error > 0 ? concat(worst_error) : "not a number",
+                               "; tolerance: ", tolerance.absolute, " absolute, ", tolerance.relative, " relative"));
+}
+
 Verdict check_in_parallel(std::size_t count, const RangeCheck& check) {
   if (count == 0) return nothing_to_check();
   constexpr std::size_t kPieces = 256;  // Enough to even out references whose cost varies with the index.

@@ -16,14 +16,30 @@ TEST(Verify, NamesTheFirstElementThatIsWrong) {
   std::vector<float> values(10000, 1);
   const auto ones = [](std::size_t) { return 1; };
   EXPECT_TRUE(matches_on_host(values.data(), values.size(), ones));
-  values[9999] = values[4321] = 1.5;
-  EXPECT_EQ(matches_on_host(values.data(), values.size(), ones).problem(), "element 4321 is 1.5, not 1");
+  values[4321] = 1.5;
+  values[9999] = 1.25;
+  values[5000] = 0.5;
+  EXPECT_EQ(
+      matches_on_host(values.data(), values.size(), ones).problem(),
+      "element 4321 is 1.5, not 1; wrong elements: 3 of 10000; worst error: 0.5; tolerance: 0 absolute, 0 relative");
   EXPECT_TRUE(matches_on_host(values.data(), values.size(), ones, {.relative = 0.5}));
 }
 
-TEST(Verify, NothingAndNotFiniteNeverPass) {
+TEST(Verify, LargeIntegersAreComparedExactly) {
+  constexpr std::int64_t kLarge = std::int64_t{1} << 62U;
+  const std::vector<std::int64_t> values{kLarge, kLarge + 1};
+  const auto large = [&](std::size_t) { return kLarge; };
+  EXPECT_THAT(matches_on_host(values.data(), 2, large).problem(), HasSubstr("element 1 is 4611686018427387905, not"));
+  EXPECT_FALSE(matches_on_host(values.data(), 2, periodic(1, large)));
+  EXPECT_TRUE(matches_on_host(values.data(), 2, large, {.absolute = 1}));
+  EXPECT_FALSE(close_to("x", values[1], kLarge));
+  EXPECT_TRUE(matches_on_host(values.data(), 2, [](std::size_t) { return 0x1p62; }));  // It can say no more than that.
+}
+
+TEST(Verify, OnlyAnExpectedInfinityPassesOfWhatIsNotFinite) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  EXPECT_FALSE(close_to("x", kInfinity, kInfinity));
+  EXPECT_TRUE(close_to("x", kInfinity, kInfinity));
+  EXPECT_FALSE(close_to("x", -kInfinity, kInfinity, {.absolute = kInfinity}));
   EXPECT_FALSE(close_to("x", 1, kInfinity, {.relative = 1}));
   EXPECT_FALSE(close_to("x", std::nan(""), 1, {.absolute = kInfinity}));
   EXPECT_FALSE(matches_on_host<float>(nullptr, 0, [](std::size_t) { return 0; }));

@@ -5,9 +5,11 @@
 #include <cstddef>
 #include <functional>
 #include <iomanip>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -38,14 +40,15 @@ inline void require_right(const Verdict& verdict) {
   if (!verdict) throw std::runtime_error("wrong result: " + verdict.problem());
 }
 
-/// How far a value may be from its reference. The default is equality. A value that is not finite never passes.
+/// How far a value may be from its reference. The default is equality. NaN never passes, and an infinity only where
+/// that very one is expected.
 struct Tolerance {
   double relative = 0;
   double absolute = 0;
 
   [[nodiscard]] bool accepts(double actual, double expected) const {
-    return std::isfinite(actual) && std::isfinite(expected) &&
-           std::abs(actual - expected) <= absolute + relative * std::abs(expected);
+    if (!std::isfinite(actual) || !std::isfinite(expected)) return actual == expected;
+    return std::abs(actual - expected) <= absolute + relative * std::abs(expected);
   }
 };
 
@@ -55,6 +58,47 @@ inline Verdict close_to(std::string_view what, double actual, double expected, T
 }
 
 namespace detail {
+
+/// Integers of which a `double` would lose the last bits.
+template <typename Actual, typename Expected>
+concept WideIntegers = std::is_integral_v<Actual> && std::is_integral_v<Expected> &&
+    (sizeof(Actual) > 4 || sizeof(Expected) > 4);
+
+/// How far apart they are, if that is too far.
+template <typename Actual, typename Expected>
+std::optional<double> error_beyond(Tolerance tolerance, const Actual& actual, const Expected& expected) {
+  if constexpr (WideIntegers<Actual, Expected>) {
+    const auto error =
+        static_cast<double>(std::abs(static_cast<long double>(actual) - static_cast<long double>(expected)));
+    const double allowed = tolerance.absolute + tolerance.relative * std::abs(static_cast<double>(expected));
+    return error <= allowed ? std::nullopt : std::optional(error);
+  } else {
+    if (tolerance.accepts(static_cast<double>(actual), static_cast<double>(expected))) return std::nullopt;
+    return std::abs(static_cast<double>(actual) - static_cast<double>(expected));
+  }
+}
+
+template <typename Actual, typename Expected>
+std::string mismatch_text(std::string_view what, const Actual& actual, const Expected& expected) {
+  if constexpr (WideIntegers<Actual, Expected>) {
+    return concat(what, " is ", +actual, ", not ", +expected);
+  } else {
+    return close_to(what, static_cast<double>(actual), static_cast<double>(expected)).problem();
+  }
+}
+
+/// The wrong elements of an array.
+struct Mismatches {
+  std::size_t count = 0;
+  std::size_t first = 0;
+  std::string first_text;
+  double worst_error = 0;  ///< Of those that are numbers.
+
+  /// May be called from several threads.
+  void add(const Mismatches& more);
+  [[nodiscard]] Verdict verdict(std::size_t elements, Tolerance tolerance) const;
+};
+
 using RangeCheck = std::function<Verdict(std::size_t first, std::size_t last)>;
 using ChunkCheck = std::function<Verdict(const void* values, std::size_t first, std::size_t count)>;
 
@@ -63,33 +107,52 @@ Verdict check_in_parallel(std::size_t count, const RangeCheck& check);
 /// Brings an array to the host in chunks, and returns the first fault.
 Verdict check_in_chunks(const void* device, std::size_t count, std::size_t element_bytes, const ChunkCheck& check);
 
+/// Wrong only if the reference is. The elements that differ from it go to `all`.
 template <typename T, typename Expected>
-Verdict matches_from(const T* values, std::size_t offset, std::size_t count, const Expected& expected,
-                     Tolerance limit) {
+Verdict compare_from(const T* values, std::size_t offset, std::size_t count, const Expected& expected, Tolerance limit,
+                     Mismatches& all) {
   return check_in_parallel(count, [&](std::size_t first, std::size_t last) {
+    Mismatches here;
     for (std::size_t i = first; i < last; ++i) {
-      const auto actual = static_cast<double>(values[i]);
-      const auto wanted = static_cast<double>(expected(offset + i));
-      if (!limit.accepts(actual, wanted)) return close_to(concat("element ", offset + i), actual, wanted, limit);
+      const auto wanted = expected(offset + i);
+      const std::optional<double> error = error_beyond(limit, values[i], wanted);
+      if (!error) continue;
+      here.worst_error = std::fmax(here.worst_error, *error);
+      if (here.count++ > 0) continue;
+      here.first = offset + i;
+      here.first_text = mismatch_text(concat("element ", offset + i), values[i], wanted);
     }
+    all.add(here);
     return Verdict::right();
   });
 }
 }  // namespace detail
 
+/// Two integers are compared exactly, however large.
+template <typename Actual, typename Expected>
+requires detail::WideIntegers<Actual, Expected> Verdict close_to(std::string_view what, Actual actual,
+                                                                 Expected expected, Tolerance tolerance = {}) {
+  if (!detail::error_beyond(tolerance, actual, expected)) return Verdict::right();
+  return Verdict::wrong(detail::mismatch_text(what, actual, expected));
+}
+
 /// Whether element `i` of a host array is `expected(i)`, for all `i`. `expected` is called from several threads.
 template <typename T, typename Expected>
 Verdict matches_on_host(const T* actual, std::size_t count, const Expected& expected, Tolerance tolerance = {}) {
-  return detail::matches_from(actual, 0, count, expected, tolerance);
+  detail::Mismatches wrong;
+  const Verdict compared = detail::compare_from(actual, 0, count, expected, tolerance, wrong);
+  return compared & wrong.verdict(count, tolerance);
 }
 
 /// The same for an array on the card. Waits for the work that is queued.
 template <typename T, typename Expected>
 Verdict matches(DeviceSpan<T> actual, const Expected& expected, Tolerance tolerance = {}) {
-  return detail::check_in_chunks(
+  detail::Mismatches wrong;
+  const Verdict compared = detail::check_in_chunks(
       actual.data, actual.size, sizeof(T), [&](const void* values, std::size_t first, std::size_t count) {
-        return detail::matches_from(static_cast<const T*>(values), first, count, expected, tolerance);
+        return detail::compare_from(static_cast<const T*>(values), first, count, expected, tolerance, wrong);
       });
+  return compared & wrong.verdict(actual.size, tolerance);
 }
 
 template <typename T, typename Expected>
@@ -100,8 +163,10 @@ Verdict matches(const DeviceBuffer<T>& actual, const Expected& expected, Toleran
 /// For an output that repeats itself: works out `reference(i)` for one period only, and serves all `i` from that.
 template <typename Reference>
 auto periodic(std::size_t period, const Reference& reference) {
-  std::vector<double> table(period);
-  for (std::size_t i = 0; i < period; ++i) table[i] = static_cast<double>(reference(i));
+  using Given = std::decay_t<decltype(reference(period))>;
+  using Value = std::conditional_t<detail::WideIntegers<Given, Given>, Given, double>;
+  std::vector<Value> table(period);
+  for (std::size_t i = 0; i < period; ++i) table[i] = static_cast<Value>(reference(i));
   return [table = std::move(table)](std::size_t i) { return table[i % table.size()]; };
 }
 
