@@ -198,6 +198,15 @@ TEST_F(Commands, RankSetsTheVariantsOfAJobSideBySide) {
   EXPECT_EQ(warpmark({"rank", "-", "--baseline", "Nope"}, text).exit_code, 2);
 }
 
+TEST_F(Commands, ARowsWarningTravelsWithIt) {
+  const json throttled{{"warning", "throttled"}};
+  const std::string out = warpmark({"rank", "-"}, run_text({row("F/Fast/8", 1, throttled), row("F/Slow/8", 2)})).out;
+  EXPECT_THAT(out, testing::StartsWith("WARNING: first place in F/8 is in doubt: Fast: throttled"));
+  EXPECT_THAT(out, HasSubstr("1?  "));
+  EXPECT_THAT(compare({row("a", 1, throttled)}, {row("a", 1)}).out, HasSubstr("in the base: throttled"));
+  EXPECT_THAT(compare({row("a", 1)}, {row("a", 1, throttled)}).out, HasSubstr("    throttled"));
+}
+
 TEST(Names, OtherSuitesNamesGiveJobsToo) {
   const auto role = [](const std::string& name) {
     const Role found = role_of(parse_name(name), {});

@@ -65,7 +65,8 @@ Ranking rank(const Run& run, const Pattern& filter, const std::string& baseline)
                   .variant = role.variant,
                   .time = time_of(benchmark, *series),
                   .pct_of_bound = benchmark.centre("pct_of_bound"),
-                  .label = benchmark.label};
+                  .label = benchmark.label,
+                  .warning = benchmark.warning};
     if (row.time.centre <= 0) {
       ranking.warnings.push_back(benchmark.name + " has a time of 0, and is left out");
       continue;

@@ -20,6 +20,7 @@ struct RankedRow {
   Ratio speedup{};
   std::optional<double> pct_of_bound{};
   std::string label{};
+  std::string warning{};
 };
 
 struct RankedJob {

@@ -45,6 +45,12 @@ std::vector<Difference<double>> moved_counters(const Benchmark& base, const Benc
   return moved;
 }
 
+std::string first_warning(const Found& found) {
+  const auto at =
+      std::find_if(found.begin(), found.end(), [](const Benchmark* each) { return !each->warning.empty(); });
+  return at == found.end() ? "" : (*at)->warning;
+}
+
 /// How many times as bad the new figure is.
 double worsening(const RowComparison& row, const std::string& metric) {
   if (!row.ratio) return 1;
@@ -113,7 +119,8 @@ std::optional<RowComparison> describe(const Sides& sides, const CompareOptions& 
     row.now = by_runs ? across_runs(now, options.metric) : now[0];
     row.verdict = row.base ? Verdict::kSame : Verdict::kNew;
     row.label = first_with(sides.now, Status::kMeasured)->label;
-    row.message = first_with(sides.now, Status::kMeasured)->warning;
+    row.message = first_warning(sides.now);
+    if (row.base && !first_warning(sides.base).empty()) row.remark("in the base: " + first_warning(sides.base));
   } else if (row.base) {
     const Benchmark* const skipped = first_with(sides.now, Status::kSkipped);
     row.verdict = Verdict::kMissing;

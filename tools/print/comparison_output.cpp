@@ -152,7 +152,8 @@ Document to_document(const Comparison& comparison, bool all) {
     Line line = line_of(row, comparison);
     document.cases.push_back(case_of(row, line));
     rows.push_back(json_of(row));
-    if (all || row.verdict != Verdict::kSame || row.creep) table.lines.push_back(std::move(line));
+    if (all || row.verdict != Verdict::kSame || row.creep || !row.message.empty())
+      table.lines.push_back(std::move(line));
   }
   document.tables.push_back(std::move(table));
 

@@ -9,10 +9,12 @@ namespace {
 
 Line line_of(const RankedRow& row) {
   const std::string interval = ratio_text(row.speedup.low) + " to " + ratio_text(row.speedup.high);
-  return {{fmt::format("{}{}", row.place, row.tied ? " (tie)" : ""), row.variant, time_text(row.time.centre),
-           ratio_text(row.speedup.value), row.is_baseline ? "baseline" : interval,
+  const Tone tone = row.place == 1 ? Tone::kGood : Tone::kPlain;
+  return {{fmt::format("{}{}{}", row.place, row.warning.empty() ? "" : "?", row.tied ? " (tie)" : ""), row.variant,
+           time_text(row.time.centre), ratio_text(row.speedup.value), row.is_baseline ? "baseline" : interval,
            row.pct_of_bound ? fmt::format("{:.1f}", *row.pct_of_bound) : "", row.label},
-          row.place == 1 ? Tone::kGood : Tone::kPlain};
+          row.warning.empty() ? tone : Tone::kDoubtful,
+          row.warning.empty() ? "" : "warning: " + row.warning};
 }
 
 Json json_of(const RankedRow& row, const std::string& job) {
@@ -27,7 +29,8 @@ Json json_of(const RankedRow& row, const std::string& job) {
           {"low", row.speedup.low},
           {"high", row.speedup.high},
           {"pct_of_bound", or_null(row.pct_of_bound)},
-          {"label", row.label}};
+          {"label", row.label},
+          {"warning", row.warning}};
 }
 
 }  // namespace
@@ -42,9 +45,12 @@ Document to_document(const Ranking& ranking) {
     for (const RankedRow& row : job.rows) {
       const Line& line = table.lines.emplace_back(line_of(row));
       rows.push_back(json_of(row, job.job));
-      document.cases.push_back(
-          {row.name, TestCase::Result::kPassed,
-           fmt::format("place {}, {}, speed-up {} {}", line.cells[0], line.cells[2], line.cells[3], row.label)});
+      document.cases.push_back({row.name, TestCase::Result::kPassed,
+                                fmt::format("place {}, {}, speed-up {} {} {}", line.cells[0], line.cells[2],
+                                            line.cells[3], row.label, line.detail)});
+      if (row.place == 1 && !row.warning.empty())
+        document.warnings.push_back(
+            fmt::format("first place in {} is in doubt: {}: {}", job.job, row.variant, row.warning));
       thin = thin || row.speedup.evidence != Evidence::kSamples;
     }
     document.tables.push_back(std::move(table));
