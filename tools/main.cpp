@@ -45,8 +45,11 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? 0 : kExitUsage;
     }
-    const std::map<std::string, Format> formats{
-        {"table", Format::kTable}, {"markdown", Format::kMarkdown}, {"json", Format::kJson}, {"junit", Format::kJunit}};
+    const std::map<std::string, Format> formats{{"table", Format::kTable},
+                                                {"markdown", Format::kMarkdown},
+                                                {"json", Format::kJson},
+                                                {"junit", Format::kJunit},
+                                                {"csv", Format::kCsv}};
     const Outcome outcome = chosen_();
     if (!(std::cout << render(outcome.document, formats.at(format_), wants_color()) << std::flush)) {
       throw InputError("cannot write to standard output");
@@ -57,13 +60,16 @@ class CommandLine {
  private:
   /// Returns the command, and the arguments for its options to fill.
   template <typename Arguments>
-  std::pair<CLI::App&, Arguments&> add(const char* name, const char* help, Outcome (*function)(const Arguments&)) {
+  std::pair<CLI::App&, Arguments&> add(const char* name, const char* help, Outcome (*function)(const Arguments&),
+                                       bool has_csv = false) {
     const auto arguments = std::make_shared<Arguments>();
     CLI::App* const command = app_.add_subcommand(name, help);
     command->callback(
         [this, arguments, function] { chosen_ = [arguments, function] { return function(*arguments); }; });
+    std::vector<std::string> formats{"table", "markdown", "json", "junit"};
+    if (has_csv) formats.emplace_back("csv");
     command->add_option("--format", format_, "How to print the result")
-        ->check(CLI::IsMember({"table", "markdown", "json", "junit"}))
+        ->check(CLI::IsMember(formats))
         ->capture_default_str();
     return {*command, *arguments};
   }
@@ -109,8 +115,9 @@ class CommandLine {
   }
 
   void add_rank() {
-    auto [command, to] = add("rank", "Set the variants of each job side by side, fastest first", run_rank);
-    command.add_option("RUN", to.run, "A result file, or - for standard input")->required();
+    auto [command, to] = add("rank", "Set the variants of each job side by side, fastest first", run_rank, true);
+    command.add_flag("--best", to.best, "Only the winner of each job");
+    command.add_option("RUN", to.runs, "Result files, or - for standard input")->required();
     command.add_option("--filter", to.filter, kFilterHelp);
     command.add_option("--baseline", to.baseline, "The variant that speed-ups refer to (default: the slowest)");
   }

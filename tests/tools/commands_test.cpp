@@ -207,6 +207,27 @@ TEST_F(Commands, ARowsWarningTravelsWithIt) {
   EXPECT_THAT(compare({row("a", 1)}, {row("a", 1, throttled)}).out, HasSubstr("    throttled"));
 }
 
+TEST_F(Commands, RankTakesSeveralFilesAndCanGiveTheWinnersAsCsv) {
+  const std::string ours =
+      scratch.write("ours.json", run_text(repeated({row("F/=A/8/manual_time", 1), row("F/=A/16/manual_time", 9)})));
+  const std::string theirs = scratch.write("theirs.json", run_text(repeated({row("F/B/8", 2), row("F/B/16", 3)})));
+  EXPECT_EQ(column(warpmark({"rank", ours, theirs, "--format=json"}), "variant"), "=A B B =A ");
+  EXPECT_THAT(test::lines_of(warpmark({"rank", ours, theirs, "--best", "--format=csv"}).out),
+              testing::ElementsAre(testing::StartsWith("name,job,variant,place,"), HasSubstr(R"("F/8","'=A",1,)"),
+                                   HasSubstr(R"("F/16","B",1,)")));
+  EXPECT_THAT(warpmark({"rank", theirs, "-"}, test::read_file(theirs)).out, HasSubstr("B (standard input)"));
+  EXPECT_EQ(warpmark({"compare", ours, ours, "--format=csv"}).exit_code, 2);
+}
+
+TEST_F(Commands, AFilteredRunAgainstAFullBaseSaysWhatToPass) {
+  Rows base;
+  for (int n = 0; n < 40; ++n) base.push_back(row(std::to_string(n), 1));
+  const Finished run = compare(base, {base[0]});
+  EXPECT_EQ(run.exit_code, 1);
+  EXPECT_THAT(test::lines_of(run.out),
+              testing::ElementsAre(testing::ContainsRegex("lacks 39 rows.*same --filter.*No regression: 1 same")));
+}
+
 TEST(Names, OtherSuitesNamesGiveJobsToo) {
   const auto role = [](const std::string& name) {
     const Role found = role_of(parse_name(name), {});

@@ -15,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::vector<Run> runs{parse_run(decode_text({data, data + size}, "input"), "input")};
     const auto format = static_cast<Format>(size % 4);
     render(to_document(compare(runs, runs, {}), true), format, false);
-    render(to_document(rank(runs[0], Pattern(), "")), format, false);
+    render(to_document(rank(runs, Pattern(), ""), false), format, false);
   } catch (const InputError&) {
     try {
       parse_ptxas_log(std::string(data, data + size), "input");

@@ -46,6 +46,24 @@ History past_in(const std::string& folder, const Run& now, const std::string& co
                    ") that can be read; its newest is from " + machine_of(index.runs.back()));
 }
 
+/// Many rows that are simply not there mean a filtered run more often than a regression.
+Outcome outcome_of(const Comparison& comparison, const JudgingArguments& arguments) {
+  constexpr std::size_t kMany = 5;
+  Outcome outcome = arguments.outcome(comparison);
+  Comparison rest = comparison;
+  const std::size_t absent =
+      std::erase_if(rest.rows, [](const RowComparison& row) { return row.absent && row.fails_gate; });
+  if (absent < kMany) return outcome;
+  const Document folded = to_document(rest, arguments.all);
+  if (!arguments.all) outcome.document.tables = folded.tables;
+  outcome.document.closing = fmt::format(
+      "The new run lacks {} rows of the base (--all lists them). If it was filtered, pass the same --filter here, or "
+      "--allow-missing. "
+      "The rest: {}",
+      absent, folded.closing);
+  return outcome;
+}
+
 }  // namespace
 
 CompareOptions JudgingArguments::options() const {
@@ -64,19 +82,21 @@ Outcome run_compare(const CompareArguments& arguments) {
   if (!is_history(arguments.base)) {
     auto base = std::async(std::launch::async, read_runs, arguments.base);
     const std::vector<Run> now = read_runs(arguments.now);
-    return arguments.judging.outcome(compare(base.get(), now, options));
+    return outcome_of(compare(base.get(), now, options), arguments.judging);
   }
   const std::vector<Run> now = read_runs(arguments.now);
   const std::string commit = arguments.commit.empty() ? commit_of(now[0]) : arguments.commit;
   Comparison comparison = compare_with_past(past_in(arguments.base, now[0], commit, options.metric), now, options);
   require_something_compared(comparison);
   conclude(comparison, options);
-  return arguments.judging.outcome(comparison);
+  return outcome_of(comparison, arguments.judging);
 }
 
 Outcome run_rank(const RankArguments& arguments) {
   const Pattern filter(arguments.filter);
-  return {to_document(rank(read_run(arguments.run), filter, arguments.baseline))};
+  std::vector<Run> runs(arguments.runs.size());
+  std::transform(arguments.runs.begin(), arguments.runs.end(), runs.begin(), read_run);
+  return {to_document(rank(runs, filter, arguments.baseline), arguments.best)};
 }
 
 Outcome run_record(const RecordArguments& arguments) {

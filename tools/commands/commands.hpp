@@ -59,7 +59,8 @@ struct GateArguments {
 Outcome run_gate(const GateArguments& arguments);
 
 struct RankArguments {
-  std::string run;
+  std::vector<std::string> runs;
+  bool best = false;
   std::string filter;
   std::string baseline;
 };

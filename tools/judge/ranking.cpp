@@ -1,9 +1,12 @@
 #include "tools/judge/ranking.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
 
+#include "tools/judge/machine.hpp"
 #include "tools/judge/names.hpp"
 
 namespace warpmark::tools {
@@ -27,7 +30,7 @@ Sample time_of(const Benchmark& benchmark, const Series& series) {
 }
 
 bool is_variant(const RankedRow& row, const std::string& variant) {
-  return row.variant == variant || row.variant.starts_with(variant + "/");
+  return row.variant == variant || row.variant.starts_with(variant + "/") || row.variant.starts_with(variant + " (");
 }
 
 void order(std::vector<RankedRow>& rows, const std::string& baseline, Intervals& intervals) {
@@ -52,15 +55,33 @@ void order(std::vector<RankedRow>& rows, const std::string& baseline, Intervals&
 
 }  // namespace
 
-Ranking rank(const Run& run, const Pattern& filter, const std::string& baseline) {
-  Ranking ranking{.jobs = {}, .failed = {}, .warnings = run.warnings};
+Ranking rank(const std::vector<Run>& runs, const Pattern& filter, const std::string& baseline) {
+  Ranking ranking;
+  Run all;  // One file's families say what the rows of all are.
+  std::unordered_map<std::string, int> runs_with;
+  std::vector<std::pair<const Run*, const Benchmark*>> benchmarks;
+  for (const Run& run : runs) {
+    all.families.insert(all.families.end(), run.families.begin(), run.families.end());
+    ranking.warnings.insert(ranking.warnings.end(), run.warnings.begin(), run.warnings.end());
+    for (const auto& [name, first, other] :
+         context_differences({{.context = runs[0].context}}, {{.context = run.context}}))
+      ranking.warnings.push_back(
+          fmt::format("the {} differs: {} in {}, {} in {}", name, first, runs[0].source, other, run.source));
+    for (const Benchmark& benchmark : run.benchmarks) {
+      ++runs_with[without_time_suffix(benchmark.name)];
+      benchmarks.emplace_back(&run, &benchmark);
+    }
+  }
+
   std::unordered_map<std::string, std::size_t> index;
-  for (const Benchmark& benchmark : run.benchmarks) {
+  for (const auto& [run, found] : benchmarks) {
+    const Benchmark& benchmark = *found;
     if (!filter.matches(benchmark.name)) continue;
     if (benchmark.status == Status::kFailed) ranking.failed.push_back(benchmark);
     const Series* const series = benchmark.series("real_time");
     if (series == nullptr) continue;
-    const Role role = role_of(parse_name(benchmark.name), run);
+    Role role = role_of(parse_name(benchmark.name), all);
+    if (runs_with[without_time_suffix(benchmark.name)] > 1) role.variant += " (" + run->source + ")";
     RankedRow row{.name = benchmark.name,
                   .variant = role.variant,
                   .time = time_of(benchmark, *series),

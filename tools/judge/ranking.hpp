@@ -1,4 +1,4 @@
-// The variants of each job in one run, fastest first.
+// The variants of each job in some runs, fastest first.
 #pragma once
 
 #include <optional>
@@ -37,6 +37,7 @@ struct Ranking {
 
 /// Speed-ups are over the fastest row of the variant `baseline`; in a job without it, over the slowest row.
 /// Throws `InputError` if no job has two variants, or none has that baseline.
-Ranking rank(const Run& run, const Pattern& filter, const std::string& baseline);
+/// A name that several runs have is marked with its file.
+Ranking rank(const std::vector<Run>& runs, const Pattern& filter, const std::string& baseline);
 
 }  // namespace warpmark::tools

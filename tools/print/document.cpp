@@ -1,6 +1,7 @@
 #include "tools/print/document.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -137,6 +138,22 @@ std::string as_json(const Document& document) {
   return head.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+std::string as_csv(const Document& document) {
+  const Json& rows = document.json.at("rows");
+  std::vector<std::string> cells;
+  for (const auto& [key, value] : rows.at(0).items()) cells.push_back(key);
+  std::string text = fmt::format("{}\n", fmt::join(cells, ","));
+  for (const Json& row : rows) {
+    cells.clear();
+    for (const Json& value : row) {
+      if (value.is_string()) cells.push_back(csv(value.get<std::string>()));
+      if (!value.is_string()) cells.push_back(value.is_null() ? "" : value.dump());
+    }
+    text += fmt::format("{}\n", fmt::join(cells, ","));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string render(const Document& document, Format format, bool color) {
@@ -147,6 +164,8 @@ std::string render(const Document& document, Format format, bool color) {
       return as_json(document);
     case Format::kJunit:
       return as_junit(document);
+    case Format::kCsv:
+      return as_csv(document);
     case Format::kTable:
       break;
   }

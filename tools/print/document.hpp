@@ -1,4 +1,4 @@
-// What a command has to say, and the four formats that it can be said in.
+// What a command has to say, and the formats that it can be said in.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -50,7 +50,8 @@ struct Document {
   Json json = Json::object();
 };
 
-enum class Format { kTable, kMarkdown, kJson, kJunit };
+/// CSV holds the `rows` of the JSON, which must be flat.
+enum class Format { kTable, kMarkdown, kJson, kJunit, kCsv };
 
 /// GitHub takes 65,536 characters in a comment. This leaves room for a few lines of the caller's own.
 inline constexpr std::size_t kLongestMarkdown = 60000;

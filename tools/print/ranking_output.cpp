@@ -33,9 +33,22 @@ Json json_of(const RankedRow& row, const std::string& job) {
           {"warning", row.warning}};
 }
 
+/// Each line gets its table's title as its first cell.
+Table as_one_table(const std::vector<Table>& tables) {
+  Table one{"", tables[0].columns};
+  one.columns.insert(one.columns.begin(), {"Job"});
+  for (const Table& table : tables) {
+    for (Line line : table.lines) {
+      line.cells.insert(line.cells.begin(), table.title);
+      one.lines.push_back(std::move(line));
+    }
+  }
+  return one;
+}
+
 }  // namespace
 
-Document to_document(const Ranking& ranking) {
+Document to_document(const Ranking& ranking, bool best) {
   Document document{.command = "rank", .warnings = ranking.warnings};
   Json rows = Json::array();
   bool thin = false;
@@ -43,6 +56,7 @@ Document to_document(const Ranking& ranking) {
     Table table{job.job,
                 {{"Place"}, {"Variant"}, {"Time", true}, {"Speed-up", true}, {"Interval"}, {"% of bound", true}, {""}}};
     for (const RankedRow& row : job.rows) {
+      if (best && row.place > 1) break;
       const Line& line = table.lines.emplace_back(line_of(row));
       rows.push_back(json_of(row, job.job));
       document.cases.push_back({row.name, TestCase::Result::kPassed,
@@ -55,6 +69,7 @@ Document to_document(const Ranking& ranking) {
     }
     document.tables.push_back(std::move(table));
   }
+  if (best) document.tables = {as_one_table(document.tables)};
 
   Table failed{"Failed, and so not ranked", {{"Benchmark"}, {"Error"}}};
   Json failed_json = Json::array();
@@ -71,7 +86,8 @@ Document to_document(const Ranking& ranking) {
   if (ranking.alone > 0)
     document.notes.push_back(
         fmt::format("Left out, with no other variant for the job: {}.", counted(ranking.alone, "row")));
-  document.closing = fmt::format("Ranked {} in {}.", counted(rows.size(), "row"), counted(ranking.jobs.size(), "job"));
+  document.closing = fmt::format("{} {} in {}.", best ? "The best" : "Ranked", counted(rows.size(), "row"),
+                                 counted(ranking.jobs.size(), "job"));
   document.json = {{"rows", std::move(rows)}, {"failed", std::move(failed_json)}};
   return document;
 }

@@ -5,6 +5,7 @@
 
 namespace warpmark::tools {
 
-Document to_document(const Ranking& ranking);
+/// With `best`, one table of the rows that are first in their jobs.
+Document to_document(const Ranking& ranking, bool best);
 
 }  // namespace warpmark::tools
