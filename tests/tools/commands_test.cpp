@@ -228,6 +228,23 @@ TEST_F(Commands, AFilteredRunAgainstAFullBaseSaysWhatToPass) {
               testing::ElementsAre(testing::ContainsRegex("lacks 39 rows.*same --filter.*No regression: 1 same")));
 }
 
+TEST_F(Commands, NvbenchsFilesAreReadWithTheirAxesAndNoise) {
+  const auto file = [](const char* seconds, const char* noise) {
+    return fmt::format(R"({{"meta": {{}}, "devices": [{{"name": "Card"}}], "benchmarks": [{{"name": "copy", "states": [
+      {{"axis_values": [{{"name": "T", "value": "F32"}}], "summaries": [
+        {{"tag": "nv/cold/time/gpu/mean", "data": [{{"value": "{}"}}]}},
+        {{"tag": "nv/cold/time/gpu/stdev/relative", "data": [{{"value": "{}"}}]}}]}},
+      {{"axis_values": [{{"name": "T", "value": "F64"}}], "summaries": null, "is_skipped": true}}]}}]}})",
+                       seconds, noise);
+  };
+  const Finished run = compare_texts(file("0.001", "0.001"), file("0.0011", "0.001"), {"--format=json"});
+  EXPECT_EQ(column(run, "name") + column(run, "verdict") + column(run, "base"), "copy/T:F32 slower 0.001 ");
+  EXPECT_THAT(compare_texts(file("0.001", "0.2"), file("0.0011", "0.2")).out, HasSubstr("1 unsure"));
+  ASSERT_EQ(warpmark({"record", "-", "--history", scratch.path("h")}, file("0.001", "0.001")).exit_code, 0);
+  EXPECT_EQ(warpmark({"compare", scratch.path("h"), "-"}, file("0.0011", "0.001")).exit_code, 1);
+  EXPECT_THAT(warpmark({"rank", "-"}, file("1", "1").substr(0, 200)).err, HasSubstr("nvbench's JSON, but damaged"));
+}
+
 TEST(Names, OtherSuitesNamesGiveJobsToo) {
   const auto role = [](const std::string& name) {
     const Role found = role_of(parse_name(name), {});

@@ -10,6 +10,7 @@
 #include <iterator>
 
 #include "tools/read/collector.hpp"
+#include "tools/read/nvbench_reader.hpp"
 #include "tools/read/text_file.hpp"
 
 namespace warpmark::tools {
@@ -75,6 +76,8 @@ void take_context(std::string_view text, Run& run) {
   }
 }
 
+struct IsNvbench {};
+
 /// The parser's handler. Depth 1 is inside the document, 2 inside its list of benchmarks, and 3 inside a row.
 class Handler {
  public:
@@ -138,6 +141,7 @@ class Handler {
   }
 
   bool start_array(std::size_t /*size*/) {
+    if (in_row() && key_ == "states") throw IsNvbench();
     if (depth_ == 1 && key_ == "benchmarks") in_list_ = has_list_ = true;
     return enter();
   }
@@ -224,6 +228,8 @@ Run read_json(const std::string& text, const std::string& source) {
   bool whole = false;
   try {
     whole = Json::sax_parse(Cursor{&position}, Cursor{&end}, &handler, Json::input_format_t::json, false);
+  } catch (const IsNvbench&) {
+    return read_nvbench(text, source);
   } catch (const NewerFormat&) {
     throw;
   } catch (const InputError& error) {
