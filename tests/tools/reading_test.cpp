@@ -73,6 +73,32 @@ TEST(Reading, NumbersThatAreNotFiniteAreLeftOut) {
   EXPECT_EQ(read(replaced(kTwoRows, "1.5", "NaN")).benchmarks[0].status, Status::kFailed);
 }
 
+TEST(Reading, ValidJsonIsNotRepaired) {
+  EXPECT_EQ(read("{\"context\": {\n\"executable\": \"caf\\u00e9\"\n}, \"benchmarks\": [{\"name\": \"a\", "
+                 "\"real_time\":\n1, \"x\": 2}]}")
+                .about("executable"),
+            "café");
+}
+
+TEST(Reading, TwoBenchmarksOfOneNameStayTwo) {
+  const auto run = read(run_text(repeated({row("a", 1, {{"family_index", 3}}), row("a", 9, {{"family_index", 4}})})));
+  EXPECT_THAT(names_in(run), ElementsAre("a", "a #2"));
+  EXPECT_DOUBLE_EQ(nanoseconds(run, 1), 9);
+}
+
+TEST(Reading, FittedCurvesInCsvArePassedOver) {
+  EXPECT_THAT(
+      names_in(read("name,iterations,real_time,cpu_time,time_unit\na/8,10,5,5,ns\na_BigO,,3,3,(1)\na_RMS,,0.7,0.7,\n")),
+      ElementsAre("a/8"));
+}
+
+TEST(Reading, GroupedDigitsAndChatterAreNamedWithTheirCure) {
+  EXPECT_THAT(refusal("name,iterations,real_time,cpu_time,time_unit,label\na,1,234,567,5,5,ns,\n"),
+              HasSubstr("digits are grouped"));
+  EXPECT_THAT(refusal(replaced(kTwoRows, ": 100", ": 1,234,567")), HasSubstr("digits are grouped"));
+  EXPECT_THAT(refusal(replaced(kTwoRows, "    },\n", "    }Using device 0\n,\n")), HasSubstr("--benchmark_out"));
+}
+
 TEST(Reading, WindowsPathsReadEscapedOrNot) {
   const std::string escaped = run_text({row("a", 1)}, {{"executable", R"(C:\new\bench.exe)"}});
   EXPECT_EQ(read(escaped).about("executable"), R"(C:\new\bench.exe)");

@@ -64,6 +64,22 @@ Benchmark& Collector::named(const std::string& name) {
   return benchmarks_[entry->second];
 }
 
+/// The library lets two benchmarks have one name. Their indices differ, and the second is then `name #2`.
+std::string Collector::told_apart(const std::string& name, const FileRow& row) {
+  constexpr std::size_t kMostNamesakes = 1000;
+  std::pair<double, double> indices;
+  for (const auto& [field, value] : row.numbers) {
+    if (field == "family_index" && std::isfinite(value)) indices.first = value;
+    if (field == "per_family_instance_index" && std::isfinite(value)) indices.second = value;
+  }
+  auto& known = registrations_[name];
+  const std::size_t number = std::find(known.begin(), known.end(), indices) - known.begin() + 1;
+  if (number > kMostNamesakes)
+    throw InputError(fmt::format("more benchmarks of one name than the limit of {}", kMostNamesakes));
+  if (number > known.size()) known.push_back(indices);
+  return number == 1 ? name : fmt::format("{} #{}", name, number);
+}
+
 void Collector::add(const FileRow& row) {
   if (row.name.empty()) throw InputError("a row has no name");
   if (std::max(row.name.size(), row.run_name.size()) > kLongestName) {
@@ -83,7 +99,7 @@ void Collector::add(const FileRow& row) {
   if (row.run_type.empty() && is_complexity(split_suffix(row.name).second)) return;
   some_unmarked_ = some_unmarked_ || row.run_type.empty();
 
-  Benchmark& benchmark = named(name);
+  Benchmark& benchmark = named(told_apart(name, row));
   benchmark.level = row.level;
   if (row.status > benchmark.status) {
     benchmark.status = row.status;

@@ -10,6 +10,8 @@
 namespace warpmark::tools {
 
 inline constexpr std::size_t kLongestName = 16384;
+inline constexpr const char* kGroupedDigits =
+    "its digits are grouped, as an old library writes them under a locale; run the benchmark with LC_ALL=C";
 
 struct FileRow {
   std::string name;
@@ -37,10 +39,12 @@ class Collector {
 
  private:
   Benchmark& named(const std::string& name);
+  std::string told_apart(const std::string& name, const FileRow& row);
   void fold_unmarked_aggregates();
 
   std::vector<Benchmark> benchmarks_;
   std::unordered_map<std::string, std::size_t> index_;
+  std::unordered_map<std::string, std::vector<std::pair<double, double>>> registrations_;
   bool some_unmarked_ = false;
 };
 

@@ -137,9 +137,17 @@ FileRow checked_row(const Fields& columns, const Fields& fields, Numbers& number
   const bool surplus =
       std::any_of(fields.begin() + static_cast<std::ptrdiff_t>(std::min(columns.size(), fields.size())), fields.end(),
                   [](const std::string& field) { return !field.empty(); });
+  const std::size_t unit = std::find(columns.begin(), columns.end(), "time_unit") - columns.begin();
+  const bool unit_is_number =
+      unit < std::min(columns.size(), fields.size()) && std::isdigit(static_cast<unsigned char>(fields[unit][0])) != 0;
+  if (fields.size() > columns.size() && unit_is_number)
+    throw InputError(
+        fmt::format("the row has more fields than the header: a decimal comma is not quoted, or {}", kGroupedDigits));
   if (surplus) throw InputError("the row has more fields than the header; is a decimal comma not quoted?");
   FileRow row = to_row(columns, fields, numbers);
-  if (!row.numbers.empty() && row.status == Status::kMeasured && row.time_unit.empty() && has(columns, "time_unit")) {
+  const bool is_error_of_fit = row.name.ends_with("_RMS");  // It has no unit.
+  if (!row.numbers.empty() && row.status == Status::kMeasured && row.time_unit.empty() && !is_error_of_fit &&
+      has(columns, "time_unit")) {
     throw InputError("the row has figures but no time unit; is it a total that was added by hand?");
   }
   return row;

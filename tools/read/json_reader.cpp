@@ -8,6 +8,7 @@
 #include <cmath>
 #include <fstream>
 #include <iterator>
+#include <regex>
 
 #include "tools/read/collector.hpp"
 #include "tools/read/nvbench_reader.hpp"
@@ -198,6 +199,14 @@ class Handler {
   std::string problem_;
 };
 
+/// Of a syntax error just before this offset.
+const char* likely_cause(std::string_view text, std::size_t offset) {
+  constexpr std::size_t kNear = 8;
+  const std::string near(text.substr(offset - std::min(offset, kNear), kNear));
+  if (std::regex_search(near, std::regex(R"(\d,\d{3})"))) return kGroupedDigits;
+  return "if this is the program's standard output, save its results with --benchmark_out=run.json instead";
+}
+
 }  // namespace
 
 Run read_json_context(const std::string& path) {
@@ -236,7 +245,9 @@ Run read_json(const std::string& text, const std::string& source) {
     throw InputError(fmt::format("{}: {}", place(), error.what()));
   }
 
-  if (!whole && position != end) throw InputError(fmt::format("{}: not valid JSON: {}", place(), handler.problem()));
+  if (!whole && position != end)
+    throw InputError(fmt::format("{}: not valid JSON: {}; {}", place(), handler.problem(),
+                                 likely_cause(text, position - text.data())));
   if (!whole) {
     const std::string cut = fmt::format("{}: the file ends {}; was the run interrupted?", place(),
                                         rows.empty()       ? "before its first whole row"

@@ -36,13 +36,25 @@ bool is_console_table(std::string_view text) {
   return false;
 }
 
+/// None if the text is not right as it stands.
+std::optional<Run> read_strictly(const std::string& text, const std::string& source) {
+  try {
+    Run run = read_json(text, source);
+    // The \n and \b of an unescaped `C:\new\bench.exe` are valid JSON.
+    if (!run.cut_off && run.about("executable").find_first_of("\b\f\n\r\t") == std::string::npos) return run;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  return std::nullopt;
+}
+
 Run parse_any(std::string text, const std::string& source) {
   if (trimmed(text).empty()) throw InputError(source + ": the file is empty");
   if (const auto start = find_json(text)) {
     std::replace_if(
         text.begin(), text.begin() + static_cast<std::ptrdiff_t>(*start), [](char c) { return c != '\n'; }, ' ');
-    text = repair_json(text);
-    return read_json(text, source);
+    std::optional<Run> run = read_strictly(text, source);
+    return run ? std::move(*run) : read_json(repair_json(text), source);
   }
   if (const auto header = find_csv_header(text)) return read_csv(text, *header, source);
   throw InputError(source +
