@@ -102,6 +102,12 @@ class CommandLine {
     command.add_flag("--record", to.record, "Add the run to the history's branch");
   }
 
+  static void add_metric(CLI::App& command, MetricArguments& to) {
+    command.add_option("--metric", to.name, "The field or counter to judge")->capture_default_str();
+    command.add_option("--better", to.better, "Which way it is better (default: by its name)")
+        ->check(CLI::IsMember({"higher", "lower"}));
+  }
+
   static void add_judging(CLI::App& command, JudgingArguments& to) {
     command.add_option("--threshold", to.threshold, "How much worse a row may get")->capture_default_str();
     command.add_option("--thresholds", to.thresholds_file,
@@ -147,7 +153,7 @@ class CommandLine {
         add("history", "Show each benchmark's trend, and the commits at which it changed", run_history);
     command.add_option("DIR", to.folder, "A history's folder")->required();
     command.add_option("--filter", to.filter, kFilterHelp);
-    command.add_option("--metric", to.metric, "The field or counter to follow")->capture_default_str();
+    add_metric(command, to.metric);
     command.add_option("--threshold", to.threshold, "The smallest change to report")->capture_default_str();
   }
 
@@ -190,6 +196,9 @@ int main(int argc, char** argv) {
     return warpmark::tools::CommandLine().run(argc, argv);
   } catch (const warpmark::tools::Interrupted& interrupted) {
     return 128 + interrupted.signal;
+  } catch (const std::bad_alloc&) {
+    warpmark::tools::say("out of memory: give it fewer or smaller files, or more memory");
+    return warpmark::tools::kExitUsage;
   } catch (const std::exception& error) {
     warpmark::tools::say(error.what());
     return warpmark::tools::kExitUsage;

@@ -245,6 +245,52 @@ TEST_F(Commands, NvbenchsFilesAreReadWithTheirAxesAndNoise) {
   EXPECT_THAT(warpmark({"rank", "-"}, file("1", "1").substr(0, 200)).err, HasSubstr("nvbench's JSON, but damaged"));
 }
 
+TEST_F(Commands, TheOutputSaysWhichWayIsBetterAndAFlagSetsIt) {
+  const auto judge = [&](const char* counter, Words flags) {
+    flags.insert(flags.end(), {"--metric", counter});
+    return compare({row("a", 1, {{counter, 1000}})}, {row("a", 1, {{counter, 500}})}, flags);
+  };
+  EXPECT_THAT(judge("QPS", {}).out, HasSubstr("Regression: 1 slower (QPS where higher is better"));
+  EXPECT_EQ(judge("decode_byte_rate", {}).exit_code, 1);
+  EXPECT_EQ(judge("miss_rate", {}).exit_code, 0);
+  EXPECT_EQ(judge("score", {"--better=higher"}).exit_code, 1);
+  EXPECT_EQ(judge("QPS", {"--better=lower"}).exit_code, 0);
+  EXPECT_EQ(judge("QPS", {"--better=up"}).exit_code, 2);
+}
+
+TEST_F(Commands, AnotherSuitesKeyForItsCardGetsAWarning) {
+  for (const char* key : {"device_name", "GPU", "cuda_gpu_model", "hostname"}) {
+    EXPECT_THAT(compare_texts(run_text({row("a", 1)}, {{key, "A"}}), run_text({row("a", 1)}, {{key, "B"}})).out,
+                HasSubstr(fmt::format("the {} differs: A in the base, B now", key)));
+  }
+}
+
+TEST_F(Commands, ANameCannotCommandARunnerOrReverseALine) {
+  const std::string reverse{'\xE2', '\x80', '\xAE'};
+  const std::string out =
+      compare({row("a", 1)}, {row("a", 2, {{"label", "::error::x ###[group]" + reverse + "é"}})}).out;
+  EXPECT_THAT(out, HasSubstr("    \\::error::x ## #[group] é\n"));
+}
+
+TEST_F(Commands, AnOutputMayNotBeAnInput) {
+  const std::string text = run_text({row("a", 1)});
+  const std::string file = scratch.write("runs/a.json", text);
+  for (const Words& words : {Words{"compare", file, file, "--suspects", file},
+                             Words{"compare", scratch.path("runs"), "-", "--suspects", file},
+                             Words{"report", scratch.path("runs"), "-o", file}})
+    EXPECT_THAT(warpmark(words, text).err, HasSubstr("would overwrite this input"));
+  EXPECT_EQ(test::read_file(file), text);
+}
+
+TEST_F(Commands, RunningOutOfMemoryIsSaidInWords) {
+  const std::string large = scratch.write("large.json", "{");
+  std::filesystem::resize_file(large, std::size_t{400} << 20U);
+  const Finished run =
+      test::run_program({"sh", "-c", R"(ulimit -v 200000; exec "$0" rank "$1")", test::program("warpmark"), large});
+  EXPECT_EQ(run.exit_code, 2);
+  EXPECT_THAT(run.err, HasSubstr("out of memory"));
+}
+
 TEST(Names, OtherSuitesNamesGiveJobsToo) {
   const auto role = [](const std::string& name) {
     const Role found = role_of(parse_name(name), {});

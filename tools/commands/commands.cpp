@@ -46,6 +46,16 @@ History past_in(const std::string& folder, const Run& now, const std::string& co
                    ") that can be read; its newest is from " + machine_of(index.runs.back()));
 }
 
+/// `input` may be a folder of runs.
+void refuse_to_overwrite(const std::string& input, const std::string& output) {
+  std::error_code ignored;
+  for (const std::string& file :
+       std::filesystem::is_directory(input, ignored) ? run_files_in(input) : std::vector{input}) {
+    if (std::filesystem::is_regular_file(file, ignored) && std::filesystem::equivalent(file, output, ignored))
+      throw InputError(file + ": the output would overwrite this input");
+  }
+}
+
 /// Many rows that are simply not there mean a filtered run more often than a regression.
 Outcome outcome_of(const Comparison& comparison, const JudgingArguments& arguments) {
   constexpr std::size_t kMany = 5;
@@ -66,9 +76,16 @@ Outcome outcome_of(const Comparison& comparison, const JudgingArguments& argumen
 
 }  // namespace
 
+Metric MetricArguments::metric() const {
+  Metric chosen(name);
+  if (!better.empty()) chosen.higher_is_better = better == "higher";
+  return chosen;
+}
+
 CompareOptions JudgingArguments::options() const {
+  refuse_to_overwrite(thresholds_file, suspects_file);
   const std::string rules = thresholds_file.empty() ? "" : read_text(thresholds_file);
-  return {metric, parse_thresholds(threshold, rules, thresholds_file), Pattern(filter), allow_missing};
+  return {metric.metric(), parse_thresholds(threshold, rules, thresholds_file), Pattern(filter), allow_missing};
 }
 
 Outcome JudgingArguments::outcome(const Comparison& comparison) const {
@@ -78,6 +95,8 @@ Outcome JudgingArguments::outcome(const Comparison& comparison) const {
 
 Outcome run_compare(const CompareArguments& arguments) {
   if (arguments.base == "-" && arguments.now == "-") throw InputError("only one side can come from standard input");
+  for (const std::string& input : {arguments.base, arguments.now})
+    refuse_to_overwrite(input, arguments.judging.suspects_file);
   const CompareOptions options = arguments.judging.options();
   if (!is_history(arguments.base)) {
     auto base = std::async(std::launch::async, read_runs, arguments.base);
@@ -86,7 +105,7 @@ Outcome run_compare(const CompareArguments& arguments) {
   }
   const std::vector<Run> now = read_runs(arguments.now);
   const std::string commit = arguments.commit.empty() ? commit_of(now[0]) : arguments.commit;
-  Comparison comparison = compare_with_past(past_in(arguments.base, now[0], commit, options.metric), now, options);
+  Comparison comparison = compare_with_past(past_in(arguments.base, now[0], commit, options.metric.name), now, options);
   require_something_compared(comparison);
   conclude(comparison, options);
   return outcome_of(comparison, arguments.judging);
@@ -112,9 +131,9 @@ Outcome run_record(const RecordArguments& arguments) {
 Outcome run_history(const HistoryArguments& arguments) {
   const Pattern filter(arguments.filter);
   const Thresholds thresholds = parse_thresholds(arguments.threshold);
-  const History history = read_history(arguments.folder, arguments.metric);
-  Document document = to_document(find_trends(history.runs, arguments.metric, filter, thresholds.otherwise),
-                                  arguments.metric, thresholds.otherwise);
+  const History history = read_history(arguments.folder, arguments.metric.name);
+  Document document = to_document(find_trends(history.runs, arguments.metric.name, filter, thresholds.otherwise),
+                                  arguments.metric.metric(), thresholds.otherwise);
   document.warnings = history.warnings;
   document.warnings.insert(document.warnings.end(), thresholds.warnings.begin(), thresholds.warnings.end());
   return {std::move(document)};
@@ -134,9 +153,7 @@ Outcome run_report(const ReportArguments& arguments) {
   std::vector<Run> runs;
   std::optional<History> history;
   for (const std::string& path : arguments.runs) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(path, arguments.output, ignored))
-      throw InputError(path + ": the report would overwrite this input");
+    refuse_to_overwrite(path, arguments.output);
     if (!is_history(path)) {
       for (Run& run : read_runs(path)) runs.push_back(std::move(run));
     } else if (history) {

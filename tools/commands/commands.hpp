@@ -19,13 +19,20 @@ struct Outcome {
   int exit_code = 0;
 };
 
+struct MetricArguments {
+  std::string name = "real_time";
+  std::string better{};  ///< `higher`, `lower`, or empty to go by the name.
+
+  [[nodiscard]] Metric metric() const;
+};
+
 /// What `compare`, `ab` and `gate` have in common.
 struct JudgingArguments {
   std::string threshold = "5%";
   std::string thresholds_file{};
   std::string suspects_file{};
   std::string filter{};
-  std::string metric = "real_time";
+  MetricArguments metric{};
   bool allow_missing = false;
   bool all = false;
 
@@ -76,7 +83,7 @@ Outcome run_record(const RecordArguments& arguments);
 struct HistoryArguments {
   std::string folder;
   std::string filter;
-  std::string metric = "real_time";
+  MetricArguments metric;
   std::string threshold = "1%";
 };
 Outcome run_history(const HistoryArguments& arguments);

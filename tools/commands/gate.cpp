@@ -90,7 +90,7 @@ class Gate {
     past_ = read_index(folder.path());
     const bool was_empty = past_.runs.empty();
     past_.runs = runs_before(std::move(past_.runs), run_.now, lineage_of(run_.head));
-    read_rows(past_, settings_.options.metric);
+    read_rows(past_, settings_.options.metric.name);
     run_.precedents = precedents_of(past_, settings_.options.thresholds);
     if (!past_.runs.empty()) return;
     run_.notes.push_back(

@@ -45,13 +45,14 @@ std::optional<Noise> typical_noise(const std::vector<double>& deviations) {
 
 }  // namespace
 
-Ratio ratio_of_two_runs(const RowComparison& row, const Sides& sides, const std::string& metric, bool same_machine,
+Ratio ratio_of_two_runs(const RowComparison& row, const Sides& sides, const Metric& metric, bool same_machine,
                         Intervals& intervals) {
   const Benchmark& base = *first_with(sides.base, Status::kMeasured);
   const Benchmark& now = *first_with(sides.now, Status::kMeasured);
   const std::optional<double> floor =
       noise_floor(base, same_machine) ? noise_floor(base, same_machine) : noise_floor(now, same_machine);
-  if (!floor || !follows_time(metric)) return intervals.ratio(*row.base, *row.now, pooled_noise(*row.base, *row.now));
+  if (!floor || !follows_time(metric.name))
+    return intervals.ratio(*row.base, *row.now, pooled_noise(*row.base, *row.now));
   return intervals.ratio_with_floor(*row.base, *row.now, std::hypot(*floor, std::max(own_noise(base), own_noise(now))));
 }
 

@@ -11,7 +11,7 @@ namespace warpmark::tools {
 inline constexpr double kAssumedNoise = 0.10;
 
 /// The ratio of a row that has one run a side, by its own samples and the floor for its kind.
-Ratio ratio_of_two_runs(const RowComparison& row, const Sides& sides, const std::string& metric, bool same_machine,
+Ratio ratio_of_two_runs(const RowComparison& row, const Sides& sides, const Metric& metric, bool same_machine,
                         Intervals& intervals);
 
 /// Neither side may be empty. Throws `InputError` if they have nothing to compare.

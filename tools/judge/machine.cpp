@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
+#include <regex>
 #include <set>
 
 namespace warpmark::tools {
@@ -17,6 +18,14 @@ std::string values_of(const std::vector<Run>& runs, const std::string& key) {
     if (!run.about(key).empty()) values.insert(run.about(key));
   }
   return fmt::format("{}", fmt::join(values, " and "));
+}
+
+/// Other suites have keys of their own, such as `device_name`, `GPU` or `hostname`.
+bool names_hardware(const std::string& key) {
+  static const std::regex names("(^|[^a-z])(gpu|device|card|host|machine|cpu)[0-9]*([^a-z]?(name|model|arch|type))?$",
+                                std::regex::icase);
+  constexpr std::size_t kLongestKey = 64;
+  return key.size() <= kLongestKey && key != "mhz_per_cpu" && std::regex_search(key, names);
 }
 
 }  // namespace
@@ -45,7 +54,11 @@ std::vector<Difference<std::string>> context_differences(const std::vector<Run>&
 
 std::vector<Difference<std::string>> machine_differences(const std::vector<Run>& base, const std::vector<Run>& now) {
   std::vector<Difference<std::string>> differences = context_differences(base, now);
-  for (const auto& [key, title] : {std::pair{"gpu_uuid", "card"}, std::pair{"host_name", "host"}}) {
+  std::map<std::string, std::string> titles{{"gpu_uuid", "card"}, {"host_name", "host"}};
+  for (const auto& [key, value] : now.at(0).context) {
+    if (key != "gpu_name" && key != "cpu_model" && names_hardware(key)) titles.try_emplace(key, key);
+  }
+  for (const auto& [key, title] : titles) {
     const std::string before = values_of(base, key);
     const std::string after = values_of(now, key);
     if (!before.empty() && !after.empty() && before != after) differences.push_back({title, before, after});

@@ -60,7 +60,7 @@ void Pairs::add_to(Row& row, const Benchmark* old, const Benchmark* now) {
   if (old != nullptr) row.sides.base.push_back(old);
   if (now != nullptr) row.sides.now.push_back(now);
   const auto figure = [&](const Benchmark* side) {
-    return side == nullptr ? 0 : side->centre(options_.metric).value_or(0);
+    return side == nullptr ? 0 : side->centre(options_.metric.name).value_or(0);
   };
   if (figure(old) > 0 && figure(now) > 0) {
     row.logs.push_back(std::log(figure(now)) - std::log(figure(old)));

@@ -24,16 +24,16 @@ struct Course {
 
 class Courses {
  public:
-  Courses(const History& past, const std::string& metric) : sign_(higher_is_better(metric) ? -1 : 1) {
+  Courses(const History& past, const Metric& metric) : sign_(metric.higher_is_better ? -1 : 1) {
     for (const Run& run : past.runs) {
       const bool is_newest = &run == &past.runs.back() || is_same_commit(commit_of(run), commit_of(past.runs.back()));
       for (const Benchmark& benchmark : run.benchmarks) {
         Course& course = (*this)[benchmark.name];
-        const std::optional<double> figure = benchmark.centre(metric);
+        const std::optional<double> figure = benchmark.centre(metric.name);
         course.expected = (course.expected && is_newest) || (is_newest && (figure || benchmark.level.open));
         if (figure) course.sides.base = {&benchmark};
         if (figure > 0) add_step(course, {log_of(*figure), commit_of(run), benchmark.level.open});
-        if (figure > 0) course.kept = metric == "real_time" ? benchmark.level : KeptLevel();
+        if (figure > 0) course.kept = metric.name == "real_time" ? benchmark.level : KeptLevel();
       }
     }
   }
@@ -89,14 +89,14 @@ Machine machine_among(const History& past, const Run& now) {
 }
 
 /// On a strange machine, a row that does not say what it depends on may depend on the host.
-std::optional<double> floor_of(const Course& course, Machine machine, const std::string& metric) {
+std::optional<double> floor_of(const Course& course, Machine machine, const Metric& metric) {
   const auto floor = noise_floor(*first_with(course.sides.now, Status::kMeasured), machine == Machine::kSame);
-  if (floor && follows_time(metric)) return floor;
-  return machine == Machine::kOther && is_time(metric) ? std::optional(kFloorBetweenHosts) : std::nullopt;
+  if (floor && follows_time(metric.name)) return floor;
+  return machine == Machine::kOther && is_time(metric.name) ? std::optional(kFloorBetweenHosts) : std::nullopt;
 }
 
 void judge_by_level(RowComparison& row, const Sides& sides, const Level& level, const Courses& courses,
-                    const std::string& metric) {
+                    const Metric& metric) {
   const auto judge_from = [&](double log) {
     row.base = Sample{.centre = courses.figure_of(log), .count = level.commits};
     const double ratio = row.now->centre / row.base->centre;
@@ -155,7 +155,7 @@ Comparison compare_with_past(const History& past, const std::vector<Run>& now, c
 }
 
 std::map<std::string, Precedent> precedents_of(const History& past, const Thresholds& thresholds) {
-  const Courses courses(past, "real_time");
+  const Courses courses(past, Metric());
   std::map<std::string, Precedent> precedents;
   for (const Course& course : courses.all()) {
     if (course.steps.empty()) continue;

@@ -11,30 +11,30 @@ namespace {
 
 using Found = Sides::Found;
 
-std::vector<Sample> samples_of(const Found& found, const std::string& metric) {
+std::vector<Sample> samples_of(const Found& found, const Metric& metric) {
   std::vector<Sample> samples;
   for (const Benchmark* benchmark : found) {
-    if (const Series* series = benchmark->series(metric))
-      samples.push_back(summarize(*series, benchmark->repetitions, higher_is_better(metric)));
+    if (const Series* series = benchmark->series(metric.name))
+      samples.push_back(summarize(*series, benchmark->repetitions, metric.higher_is_better));
   }
   return samples;
 }
 
 /// Each run counts as one sample, so that the noise between runs is what the sides are judged by.
-Sample across_runs(const std::vector<Sample>& runs, const std::string& metric) {
+Sample across_runs(const std::vector<Sample>& runs, const Metric& metric) {
   std::vector<double> centres;
   centres.reserve(runs.size());
   for (const Sample& run : runs) centres.push_back(run.centre);
-  return summarize(centres, higher_is_better(metric));
+  return summarize(centres, metric.higher_is_better);
 }
 
-std::vector<Difference<double>> moved_counters(const Benchmark& base, const Benchmark& now, const std::string& metric) {
+std::vector<Difference<double>> moved_counters(const Benchmark& base, const Benchmark& now, const Metric& metric) {
   constexpr double kNoticeable = 0.02;
   std::vector<Difference<double>> moved;
   for (const auto& [counter, series] : now.metrics) {
     const auto before = base.centre(counter);
     const auto after = series.centre();
-    if (!before || !after || counter == metric || !can_explain(counter)) continue;
+    if (!before || !after || counter == metric.name || !can_explain(counter)) continue;
     const double limit = counter == "registers" ? 0 : kNoticeable * std::abs(*before);
     if (std::abs(*after - *before) > limit) moved.push_back({counter, *before, *after});
   }
@@ -52,19 +52,18 @@ std::string first_warning(const Found& found) {
 }
 
 /// How many times as bad the new figure is.
-double worsening(const RowComparison& row, const std::string& metric) {
+double worsening(const RowComparison& row, const Metric& metric) {
   if (!row.ratio) return 1;
-  return higher_is_better(metric) ? 1 / row.ratio->value : row.ratio->value;
+  return metric.higher_is_better ? 1 / row.ratio->value : row.ratio->value;
 }
 
-void judge_without_ratio(RowComparison& row, const std::string& metric) {
+void judge_without_ratio(RowComparison& row, const Metric& metric) {
   if (row.base->centre == row.now->centre) return;
-  if (is_time(metric)) {
+  if (is_time(metric.name)) {
     row.verdict = Verdict::kUnsure;
     row.message = "a time of 0 gives no ratio; was the work optimised away?";
   } else {
-    row.verdict =
-        (row.now->centre > row.base->centre) == higher_is_better(metric) ? Verdict::kFaster : Verdict::kSlower;
+    row.verdict = (row.now->centre > row.base->centre) == metric.higher_is_better ? Verdict::kFaster : Verdict::kSlower;
   }
 }
 
@@ -97,9 +96,9 @@ const Benchmark* first_with(const Found& found, Status status) {
   return at == found.end() ? nullptr : *at;
 }
 
-bool is_judged_by_runs(const Sides& sides, const std::string& metric) {
+bool is_judged_by_runs(const Sides& sides, const Metric& metric) {
   const auto runs_in = [&](const Found& found) {
-    return std::count_if(found.begin(), found.end(), [&](const Benchmark* each) { return each->series(metric); });
+    return std::count_if(found.begin(), found.end(), [&](const Benchmark* each) { return each->series(metric.name); });
   };
   return runs_in(sides.base) > 1 || runs_in(sides.now) > 1;
 }
@@ -126,7 +125,7 @@ std::optional<RowComparison> describe(const Sides& sides, const CompareOptions& 
     row.verdict = Verdict::kMissing;
     row.fails_gate = !options.allow_missing;
     row.absent = sides.now.empty();
-    row.message = row.absent ? "not in the new run" : "has no " + options.metric + " now";
+    row.message = row.absent ? "not in the new run" : "has no " + options.metric.name + " now";
     if (skipped != nullptr) row.message = "skipped: " + skipped->message;
   } else {
     return std::nullopt;
@@ -144,7 +143,7 @@ bool is_beyond(double ratio, double threshold) {
   return ratio > limit || 1 / ratio > limit;
 }
 
-void judge(RowComparison& row, const Sides& sides, const std::string& metric) {
+void judge(RowComparison& row, const Sides& sides, const Metric& metric) {
   if (!row.ratio) {
     judge_without_ratio(row, metric);
   } else if (is_beyond(row.ratio->value, row.threshold)) {
@@ -187,7 +186,8 @@ void require_something_compared(const Comparison& comparison) {
     return (row.base && row.now) || (row.fails_gate && !row.absent);
   });
   if (compared) return;
-  throw InputError(fmt::format("nothing to compare: no selected benchmark has {} on both sides", comparison.metric));
+  throw InputError(
+      fmt::format("nothing to compare: no selected benchmark has {} on both sides", comparison.metric.name));
 }
 
 }  // namespace warpmark::tools

@@ -17,7 +17,7 @@ enum class Verdict { kFailed, kMissing, kSlower, kUnsure, kFaster, kNew, kSame }
 const char* name_of(Verdict verdict);
 
 struct CompareOptions {
-  std::string metric = "real_time";
+  Metric metric{};
   Thresholds thresholds{};
   Pattern filter{};
   bool allow_missing = false;
@@ -49,7 +49,7 @@ struct RowComparison {
 };
 
 struct Comparison {
-  std::string metric;
+  Metric metric{};
   double threshold = 0;
   std::vector<RowComparison> rows{};  ///< Worst first.
   std::vector<Difference<std::string>> context{};
@@ -73,7 +73,7 @@ struct Sides {
 const Benchmark* first_with(const Sides::Found& found, Status status);
 
 /// Whether a side has the metric in several runs, which then count as one sample each.
-bool is_judged_by_runs(const Sides& sides, const std::string& metric);
+bool is_judged_by_runs(const Sides& sides, const Metric& metric);
 
 /// Fills in all that needs no statistics. None for a row that has nothing to say.
 std::optional<RowComparison> describe(const Sides& sides, const CompareOptions& options);
@@ -85,7 +85,7 @@ bool has_ratio(const RowComparison& row);
 bool is_beyond(double ratio, double threshold);
 
 /// Sets the verdict of a row that both sides have measured, from its ratio if it has one.
-void judge(RowComparison& row, const Sides& sides, const std::string& metric);
+void judge(RowComparison& row, const Sides& sides, const Metric& metric);
 
 /// Orders the rows, takes their mean, and adds the warnings about thresholds.
 void conclude(Comparison& comparison, const CompareOptions& options);

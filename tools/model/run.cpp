@@ -54,13 +54,17 @@ bool can_explain(const std::string& counter) {
   return !is_time(counter) && !counter.ends_with("_per_second") && !effects.contains(counter);
 }
 
-bool higher_is_better(const std::string& metric) {
-  const std::string name = lower_case(metric);
-  constexpr std::array kEndings{"per_second",   "per_sec",      "/s",         "/sec",
-                                "flops",        "hit_pct",      "hit_rate",   "occupancy_pct",
-                                "pct_of_bound", "active_lanes", "throughput", "bandwidth"};
-  return name == "rate" ||
-         std::any_of(kEndings.begin(), kEndings.end(), [&](const char* end) { return name.ends_with(end); });
+Metric::Metric(std::string metric_name) : name(std::move(metric_name)) {
+  const std::string word = lower_case(name);
+  constexpr std::array kGood{"per_second", "per_sec",       "/s",           "/sec",         "flops",      "hit_pct",
+                             "rate",       "occupancy_pct", "pct_of_bound", "active_lanes", "throughput", "bandwidth",
+                             "qps",        "fps",           "iops",         "bps",          "speedup"};
+  constexpr std::array kBadRates{"miss", "err", "fail", "drop", "loss", "conflict", "false"};
+  const bool is_bad_rate =
+      word.ends_with("rate") && std::any_of(kBadRates.begin(), kBadRates.end(),
+                                            [&](const char* part) { return word.find(part) != std::string::npos; });
+  higher_is_better =
+      !is_bad_rate && std::any_of(kGood.begin(), kGood.end(), [&](const char* end) { return word.ends_with(end); });
 }
 
 }  // namespace warpmark::tools

@@ -105,7 +105,13 @@ bool follows_time(const std::string& metric);
 /// Whether a counter may be a cause of a time, and not just that time in another form, or a side effect of the run.
 bool can_explain(const std::string& counter);
 
-/// Rates, shares of a ceiling, hit rates and active lanes. For all else, lower is better.
-bool higher_is_better(const std::string& metric);
+/// A field or counter to judge.
+struct Metric {
+  /// By its name, higher is better for rates, shares of a ceiling, hit rates and active lanes.
+  explicit Metric(std::string metric_name = "real_time");
+
+  std::string name;
+  bool higher_is_better;
+};
 
 }  // namespace warpmark::tools

@@ -21,7 +21,7 @@ const char* name_of(Evidence evidence) {
 std::string detail_of(const RowComparison& row, const Comparison& comparison) {
   std::vector<std::string> parts;
   if (row.creep) {
-    const double worse = higher_is_better(comparison.metric) ? 1 / row.creep->ratio : row.creep->ratio;
+    const double worse = comparison.metric.higher_is_better ? 1 / row.creep->ratio : row.creep->ratio;
     parts.push_back(fmt::format("{:.0f}% slower than {} ago", 100 * (worse - 1), counted(row.creep->runs_ago, "run")));
   }
   if (row.threshold != comparison.threshold)
@@ -48,7 +48,7 @@ std::string interval_text(const Ratio& ratio) {
 
 Line line_of(const RowComparison& row, const Comparison& comparison) {
   const auto figure = [&](const std::optional<Sample>& side) {
-    return side ? metric_text(comparison.metric, side->centre) : "";
+    return side ? metric_text(comparison.metric.name, side->centre) : "";
   };
   return {{name_of(row.verdict), without_time_suffix(row.name), figure(row.base), figure(row.now),
            row.ratio ? ratio_text(row.ratio->value) : "", row.ratio ? interval_text(*row.ratio) : ""},
@@ -130,7 +130,7 @@ std::string closing_line(const Comparison& comparison, Json& counts) {
       parts.push_back(fmt::format("{} {}", comparison.count(verdict), name_of(verdict)));
   }
   return fmt::format("{}: {} ({}, threshold {:g}%){}.", comparison.fails() ? "Regression" : "No regression",
-                     fmt::join(parts, ", "), comparison.metric, 100 * comparison.threshold,
+                     fmt::join(parts, ", "), with_direction(comparison.metric), 100 * comparison.threshold,
                      comparison.geometric_mean ? "; geometric mean " + ratio_text(*comparison.geometric_mean) : "");
 }
 
@@ -160,7 +160,8 @@ Document to_document(const Comparison& comparison, bool all) {
   Json counts;
   document.closing = closing_line(comparison, counts);
   document.json = {{"regression", comparison.fails()},
-                   {"metric", comparison.metric},
+                   {"metric", comparison.metric.name},
+                   {"higher_is_better", comparison.metric.higher_is_better},
                    {"threshold", comparison.threshold},
                    {"geometric_mean", or_null(comparison.geometric_mean)},
                    {"counts", counts},

@@ -35,13 +35,13 @@ std::string terminal_table(const Table& table, bool color) {
       const std::string padding(widths[n] - std::min(widths[n], width_of(cells[n])), ' ');
       text += (table.columns[n].numeric ? padding + plain(cells[n]) : plain(cells[n]) + padding) + "  ";
     }
-    return text.substr(0, text.find_last_not_of(' ') + 1);
+    return log_line(text.substr(0, text.find_last_not_of(' ') + 1));
   };
 
-  std::string text = (table.title.empty() ? "" : plain(table.title) + "\n") + aligned(titles) + "\n";
+  std::string text = (table.title.empty() ? "" : log_line(table.title) + "\n") + aligned(titles) + "\n";
   for (const Line& line : table.lines) {
     text += painted(aligned(line.cells), line.tone, color) + "\n";
-    if (!line.detail.empty()) text += "    " + plain(line.detail) + "\n";
+    if (!line.detail.empty()) text += "    " + log_line(line.detail) + "\n";
   }
   return text + "\n";
 }
@@ -49,13 +49,13 @@ std::string terminal_table(const Table& table, bool color) {
 std::string as_table(const Document& document, bool color) {
   std::string text;
   for (const std::string& warning : document.warnings)
-    text += painted("WARNING: " + plain(warning), Tone::kDoubtful, color) + "\n";
+    text += painted("WARNING: " + log_line(warning), Tone::kDoubtful, color) + "\n";
   if (!text.empty()) text += "\n";
   for (const Table& table : document.tables) {
     if (!table.lines.empty()) text += terminal_table(table, color);
   }
-  for (const std::string& note : document.notes) text += plain(note) + "\n";
-  return text + painted(plain(document.closing), document.tone, color) + "\n";
+  for (const std::string& note : document.notes) text += log_line(note) + "\n";
+  return text + painted(log_line(document.closing), document.tone, color) + "\n";
 }
 
 /// Bounded, so that no single name or message can use up a comment.

@@ -30,7 +30,7 @@ std::string sparkline(const std::vector<double>& values) {
   return text;
 }
 
-void add_change(const Trend& trend, const ChangePoint& change, const std::string& metric, Table& table, Json& list) {
+void add_change(const Trend& trend, const ChangePoint& change, const Metric& metric, Table& table, Json& list) {
   const Run& run = *trend.runs[change.index];
   std::vector<std::string> also;
   Json also_json = Json::array();
@@ -38,7 +38,7 @@ void add_change(const Trend& trend, const ChangePoint& change, const std::string
     also.push_back(fmt::format("the {} changed from {} to {}", name, base, now));
     also_json.push_back({{"name", name}, {"base", base}, {"new", now}});
   }
-  const bool worse = (change.ratio > 1) != higher_is_better(metric);
+  const bool worse = (change.ratio > 1) != metric.higher_is_better;
   table.lines.push_back(
       {{worse ? "slower" : "faster", without_time_suffix(trend.name), when(run), ratio_text(change.ratio)},
        worse ? Tone::kBad : Tone::kGood,
@@ -60,7 +60,7 @@ std::string when(const Run& run) {
   return commit.find_first_not_of("0123456789abcdef") == std::string::npos ? commit.substr(0, 12) : commit;
 }
 
-Document to_document(const std::vector<Trend>& trends, const std::string& metric, double threshold) {
+Document to_document(const std::vector<Trend>& trends, const Metric& metric, double threshold) {
   Document document{.command = "history"};
   std::vector<Table> courses;
   Json changes = Json::array();
@@ -73,8 +73,8 @@ Document to_document(const std::vector<Trend>& trends, const std::string& metric
           {"Changes on " + trend.machine, {{"Change"}, {"Benchmark"}, {"Commit"}, {"Ratio", true}}});
     }
     courses.back().lines.push_back({{without_time_suffix(trend.name), std::to_string(trend.values.size()),
-                                     metric_text(metric, trend.values.front()),
-                                     metric_text(metric, trend.values.back()), sparkline(trend.values)}});
+                                     metric_text(metric.name, trend.values.front()),
+                                     metric_text(metric.name, trend.values.back()), sparkline(trend.values)}});
     series.push_back({{"name", trend.name},
                       {"machine", trend.machine},
                       {"runs", trend.values.size()},
@@ -85,10 +85,13 @@ Document to_document(const std::vector<Trend>& trends, const std::string& metric
     for (const ChangePoint& change : trend.changes) add_change(trend, change, metric, document.tables.back(), changes);
   }
   document.tables.insert(document.tables.end(), courses.begin(), courses.end());
-  document.closing = fmt::format("{} of {} in {} on {} (threshold {:g}%).", counted(changes.size(), "change"), metric,
-                                 counted(trends.size(), "trend"), counted(courses.size(), "machine"), 100 * threshold);
-  document.json = {
-      {"metric", metric}, {"threshold", threshold}, {"changes", std::move(changes)}, {"trends", std::move(series)}};
+  document.closing =
+      fmt::format("{} of {} in {} on {} (threshold {:g}%).", counted(changes.size(), "change"), with_direction(metric),
+                  counted(trends.size(), "trend"), counted(courses.size(), "machine"), 100 * threshold);
+  document.json = {{"metric", metric.name},
+                   {"threshold", threshold},
+                   {"changes", std::move(changes)},
+                   {"trends", std::move(series)}};
   return document;
 }
 

@@ -5,7 +5,7 @@
 
 namespace warpmark::tools {
 
-Document to_document(const std::vector<Trend>& trends, const std::string& metric, double threshold);
+Document to_document(const std::vector<Trend>& trends, const Metric& metric, double threshold);
 
 /// The commit, shortened if it is a hash; or the date, for a run without one.
 std::string when(const Run& run);

@@ -6,8 +6,6 @@
 #include <array>
 #include <cmath>
 
-#include "tools/model/run.hpp"
-
 namespace warpmark::tools {
 namespace {
 
@@ -44,6 +42,11 @@ std::string metric_text(const std::string& metric, double value) {
 
 std::string ratio_text(double ratio) {
   return ratio >= 0.1 && ratio < 2 ? fmt::format("{:.3f}", ratio) : number_text(ratio);
+}
+
+std::string with_direction(const Metric& metric) {
+  if (is_time(metric.name) && !metric.higher_is_better) return metric.name;
+  return fmt::format("{} where {} is better", metric.name, metric.higher_is_better ? "higher" : "lower");
 }
 
 std::string counted(std::size_t count, const std::string& noun) {

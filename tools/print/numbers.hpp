@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <string>
 
+#include "tools/model/run.hpp"
+
 namespace warpmark::tools {
 
 /// Three significant digits, and an exponent only for extremes.
@@ -16,6 +18,9 @@ std::string metric_text(const std::string& metric, double value);
 
 /// As in `1.034` or `6.12`: enough digits to show a change of a tenth of a percent near 1.
 std::string ratio_text(double ratio);
+
+/// Its name, and unless it is a time, which way is better.
+std::string with_direction(const Metric& metric);
 
 /// `1 row`, `2 rows`.
 std::string counted(std::size_t count, const std::string& noun);

@@ -133,6 +133,6 @@ TemporaryFolder::~TemporaryFolder() {
   std::filesystem::remove_all(path_, ignored);
 }
 
-void say(const std::string& message) { std::cerr << "warpmark: " + plain(message) + "\n"; }
+void say(const std::string& message) { std::cerr << "warpmark: " + log_line(message) + "\n"; }
 
 }  // namespace warpmark::tools
