@@ -52,6 +52,48 @@ TEST(Resources, ACalledFunctionsSpillsAreItsOwn) {
   EXPECT_EQ(column(run, "name") + column(run, "arch") + column(run, "verdict"), "f a sm_90 sm_90 spills same ");
 }
 
+TEST(Resources, TheLinkersFiguresCountAndSoDoFilesWithoutKernels) {
+  const auto linked = [](int registers) {
+    return fmt::format(
+        "nvlink info    : Function properties for 'a':\nnvlink info    : used {} registers, 0 stack, 0 bytes smem\n",
+        registers);
+  };
+  const std::string kernel = entry("a", "sm_90", 24);
+  EXPECT_EQ(column(resources(kernel + linked(24), kernel + linked(246)), "verdict"), "lost_occupancy ");
+  EXPECT_THAT(column(resources(linked(24), linked(246)), "new"), HasSubstr("\"registers\":246"));
+  const std::string function =
+      "ptxas info : 0 bytes gmem\nptxas info : Function properties for f\n 8 bytes stack frame, 4 bytes spill stores\n";
+  EXPECT_EQ(column(resources(kernel, kernel + function), "verdict"), "spills same ");
+}
+
+TEST(Resources, PrivateKernelsOfOneNameHideNoSpill) {
+  const std::string spills = entry("_ZL1av", "sm_90", 32, 100);
+  const std::string clean = entry("_ZL1av", "sm_90", 32);
+  EXPECT_EQ(resources(spills + clean, clean + spills).exit_code, 0);
+  EXPECT_EQ(resources(spills + clean, entry("_ZL1av", "sm_90", 32, 50) + spills).exit_code, 1);
+  EXPECT_EQ(resources(spills + clean, spills + spills).exit_code, 1);
+}
+
+TEST(Resources, AFolderColoursOrASuffixMakeNoNewKernel) {
+  const auto in_folder = [](const std::string& hash) {
+    return entry("_ZN40_GLOBAL__N__" + hash + "_1_a?", "sm_90", 32, 8);
+  };
+  EXPECT_EQ(column(resources(in_folder("a01f4617"), in_folder("dc7e63cc")), "verdict"), "same ");
+  const std::string log = entry("a", "sm_90", 32, 8);
+  EXPECT_EQ(column(resources(log, entry("a", "sm_90a", 32, 8)), "verdict"), "same ");
+  std::string coloured;
+  for (const std::string& line : test::lines_of(log)) coloured += "\033[1;32m" + line + "\033[0m\n";
+  EXPECT_EQ(column(resources(log, coloured), "verdict"), "same ");
+}
+
+TEST(Resources, ANewWarningOfLostPerformanceIsShown) {
+  const std::string log = entry("a", "sm_90a", 32);
+  const Finished run =
+      resources(log, "ptxas info : (C7511) Potential Performance Loss: it is serialized in the function 'a'\n" + log);
+  EXPECT_EQ(column(run, "verdict"), "changed ");
+  EXPECT_THAT(column(run, "new"), HasSubstr("\"it is serialized\""));
+}
+
 TEST(Resources, ALogThatCannotBeTrustedIsRefused) {
   const std::string good = entry("a", "sm_90", 32);
   const std::string start = good.substr(0, good.find('\n') + 1);

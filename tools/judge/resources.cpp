@@ -27,10 +27,26 @@ Kind kind_of(const KernelChange& change, bool may_spill) {
   return old == *change.now ? Kind::kSame : Kind::kChanged;
 }
 
+/// sm_90 and sm_90a are one card, so a build that went from one to the other still has the same kernels.
+Kernels as_architectures_of(const Kernels& now, const Kernels& old) {
+  Kernels renamed;
+  for (const auto& [key, resources] : old) {
+    Kernels::key_type match = key;
+    const std::string card = key.second.substr(0, key.second.find_last_of("0123456789") + 1);
+    for (const char* suffix : {"", "a", "f"}) {
+      const Kernels::key_type sibling{key.first, card + suffix};
+      if (!now.contains(key) && now.contains(sibling) && !old.contains(sibling)) match = sibling;
+    }
+    renamed.emplace(match, resources);
+  }
+  return renamed;
+}
+
 }  // namespace
 
-std::vector<KernelChange> compare_resources(const Kernels& old, const Kernels& now, int threads,
+std::vector<KernelChange> compare_resources(const Kernels& before, const Kernels& now, int threads,
                                             const std::optional<Pattern>& may_spill) {
+  const Kernels old = as_architectures_of(now, before);
   Kernels all = now;
   all.insert(old.begin(), old.end());
   std::vector<KernelChange> changes;

@@ -13,11 +13,15 @@ struct Resources {
   int spill_loads = 0;
   int stack_bytes = 0;
   int shared_bytes = 0;
+  std::string remark{};  ///< What ptxas said of a potential loss of performance.
 
   bool operator==(const Resources&) const = default;
 };
 
-/// By demangled name and architecture. Of two files' kernels with one name, each figure is the worse.
+/// For what a log names no architecture for.
+inline constexpr const char* kAnyArchitecture = "any";
+
+/// By demangled name and architecture. Of several kernels with one name, the second worst is `name #2`.
 using Kernels = std::map<std::pair<std::string, std::string>, Resources>;
 
 }  // namespace warpmark::tools

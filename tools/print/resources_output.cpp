@@ -34,17 +34,23 @@ Line line_of(const KernelChange& change) {
   const auto whole = [](const std::optional<double>& percent) {
     return percent ? std::optional(std::round(*percent)) : std::nullopt;
   };
+  const std::string remark = change.now ? change.now->remark : "";
   return {{name_of(change.kind), change.architecture, cell(&Resources::registers), cell(&Resources::spill_stores),
            cell(&Resources::stack_bytes), cell(&Resources::shared_bytes),
            before_and_after(whole(change.old_occupancy), whole(change.occupancy)), change.name},
-          change.fails() ? Tone::kBad : Tone::kPlain};
+          change.fails() ? Tone::kBad : Tone::kPlain,
+          remark.empty() ? "" : "Potential Performance Loss: " + remark};
 }
 
 Json json_of(const std::optional<Resources>& side, const std::optional<double>& occupancy) {
   if (!side) return nullptr;
-  return {{"registers", side->registers},       {"spill_stores", side->spill_stores},
-          {"spill_loads", side->spill_loads},   {"stack_bytes", side->stack_bytes},
-          {"shared_bytes", side->shared_bytes}, {"occupancy_pct", or_null(occupancy)}};
+  return {{"registers", side->registers},
+          {"spill_stores", side->spill_stores},
+          {"spill_loads", side->spill_loads},
+          {"stack_bytes", side->stack_bytes},
+          {"shared_bytes", side->shared_bytes},
+          {"occupancy_pct", or_null(occupancy)},
+          {"remark", side->remark}};
 }
 
 }  // namespace
@@ -68,8 +74,10 @@ Document to_document(const std::vector<KernelChange>& changes, int threads, bool
   for (const KernelChange& change : changes) {
     const Line line = line_of(change);
     ++counts[change.kind];
-    if (!find_architecture(change.architecture)) unknown.insert(change.architecture);
-    if (all || change.fails() || (has_old && change.kind != Kind::kSame)) table.lines.push_back(line);
+    if (!find_architecture(change.architecture) && change.now && change.now->registers > 0)
+      unknown.insert(change.architecture);
+    if (all || change.fails() || (has_old ? change.kind != Kind::kSame : !line.detail.empty()))
+      table.lines.push_back(line);
     document.cases.push_back({change.name + " " + change.architecture,
                               change.fails() ? TestCase::Result::kFailed : TestCase::Result::kPassed,
                               fmt::format("{}: registers {}, spilled bytes {}, occupancy {}%", line.cells[0],

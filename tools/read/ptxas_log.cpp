@@ -6,7 +6,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <deque>
 #include <memory>
+#include <tuple>
+#include <utility>
 
 #include "tools/model/run.hpp"
 #include "tools/read/text_file.hpp"
@@ -19,6 +22,14 @@ std::string demangled(std::string_view symbol) {
   if (symbol.starts_with("__nv_static_") && symbol.find("_Z") != std::string_view::npos)
     symbol.remove_prefix(symbol.find("_Z"));
   std::string name(symbol);
+  // A private name holds a hash of its folder, which stays if the name is too long to be demangled.
+  for (const std::string_view marker : {"_GLOBAL__N__", "_INTERNAL_"}) {
+    constexpr std::size_t kHashDigits = 8;
+    for (std::size_t at = name.find(marker); at != std::string::npos; at = name.find(marker, at + 1)) {
+      if (name.find_first_not_of("0123456789abcdef", at + marker.size()) == at + marker.size() + kHashDigits)
+        name.replace(at + marker.size(), kHashDigits, kHashDigits, '0');
+    }
+  }
   if (!symbol.starts_with("_Z")) return name;
   const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
                                                     std::free);
@@ -53,44 +64,115 @@ void take(std::string_view line, std::string_view unit, int& figure) {
   figure = std::max(figure, value);
 }
 
+std::string without_colours(std::string_view line) {
+  std::string text;
+  for (std::size_t at = line.find("\033["); at != std::string_view::npos; at = line.find("\033[")) {
+    text += line.substr(0, at);
+    line.remove_prefix(std::min(line.find_first_not_of("0123456789;", at + 2), line.size() - 1) + 1);
+  }
+  return text + std::string(line);
+}
+
+/// A kernel or a function, as one file's compilation has it.
+struct Entry {
+  std::string symbol;
+  std::string architecture;
+  Resources resources{};
+};
+
 class Parser {
  public:
   void read(std::string_view line) {
+    if (line.find("nvlink info") != std::string_view::npos) return read_linker(line);
     if (const auto kernel = after(line, "Compiling entry function '"); !kernel.empty()) {
       if (kernel_ != nullptr)
         throw InputError("two compilers' output is mixed here; build with Ninja, or with make --output-sync");
       architecture_ = after(line, "' for '");
-      kernel_ = &kernels_[{demangled(kernel), architecture_}];
-      for (const auto& [name, resources] : early_) kernels_.emplace(std::pair(name, architecture_), resources);
+      for (Entry* early : std::exchange(early_, {})) early->architecture = architecture_;
+      kernel_ = &add(kernel);
       function_ = nullptr;
-      early_.clear();
     } else if (const auto function = after(line, "Function properties for "); !function.empty()) {
+      function_ = kernel_ != nullptr && kernel_->symbol == function ? kernel_ : &add(function);
       // A function that comes before its file's first kernel has the architecture of that kernel.
-      function_ =
-          architecture_.empty() ? &early_[demangled(function)] : &kernels_[{demangled(function), architecture_}];
+      if (architecture_ == kAnyArchitecture) early_.push_back(function_);
     } else if (function_ != nullptr && line.find(" bytes stack frame") != std::string_view::npos) {
-      take(line, " bytes stack frame", function_->stack_bytes);
-      take(line, " bytes spill stores", function_->spill_stores);
-      take(line, " bytes spill loads", function_->spill_loads);
+      take(line, " bytes stack frame", function_->resources.stack_bytes);
+      take(line, " bytes spill stores", function_->resources.spill_stores);
+      take(line, " bytes spill loads", function_->resources.spill_loads);
     } else if (kernel_ != nullptr && line.find(": Used ") != std::string_view::npos) {
-      take(line, " registers", kernel_->registers);
-      take(line, " bytes smem", kernel_->shared_bytes);
-      if (kernel_->registers > 255) throw InputError("no kernel has more than 255 registers");
-      kernel_ = nullptr;
+      take_usage(line, std::exchange(kernel_, nullptr)->resources);
+    } else if (const auto loss = after(line, "Potential Performance Loss: "); !loss.empty()) {
+      remarks_[std::string(after(line, "function '"))] = loss.substr(0, loss.rfind(" in "));
     } else if (line.find(" bytes gmem") != std::string_view::npos && kernel_ == nullptr) {
-      architecture_.clear();  // ptxas starts each file with this line.
+      architecture_ = kAnyArchitecture;  // ptxas starts each file with this line.
+      early_.clear();
     }
   }
 
   [[nodiscard]] bool inside_kernel() const { return kernel_ != nullptr; }
-  [[nodiscard]] const Kernels& kernels() const { return kernels_; }
+
+  /// Files come in any order, so namesakes are numbered from the worst. A template that many files use counts once.
+  [[nodiscard]] Kernels kernels() const {
+    std::map<Kernels::key_type, std::vector<Resources>> namesakes;
+    for (Entry entry : entries_) {
+      if (const auto remark = remarks_.find(entry.symbol); remark != remarks_.end())
+        entry.resources.remark = remark->second;
+      std::vector<Resources>& known = namesakes[{demangled(entry.symbol), entry.architecture}];
+      const bool is_private = entry.symbol.find("_GLOBAL__N_") != std::string::npos || entry.symbol.starts_with("_ZL");
+      if ((is_private && entry.resources.spill_stores > 0) ||
+          std::find(known.begin(), known.end(), entry.resources) == known.end())
+        known.push_back(entry.resources);
+    }
+    Kernels kernels;
+    for (auto& [key, all] : namesakes) {
+      const auto weight = [](const Resources& each) {
+        return std::tie(each.spill_stores, each.spill_loads, each.registers, each.shared_bytes, each.stack_bytes);
+      };
+      std::sort(all.begin(), all.end(), [&](const Resources& a, const Resources& b) { return weight(a) > weight(b); });
+      for (std::size_t n = 0; n < all.size(); ++n)
+        kernels[{n == 0 ? key.first : fmt::format("{} #{}", key.first, n + 1), key.second}] = all[n];
+    }
+    return kernels;
+  }
 
  private:
-  Kernels kernels_;
-  std::map<std::string, Resources> early_;
-  std::string architecture_;
-  Resources* kernel_ = nullptr;
-  Resources* function_ = nullptr;
+  Entry& add(std::string_view symbol) {
+    Entry& entry = entries_.emplace_back(Entry{std::string(symbol), architecture_});
+    by_symbol_.emplace(entry.symbol, &entry);
+    return entry;
+  }
+
+  static void take_usage(std::string_view line, Resources& resources) {
+    take(line, " registers", resources.registers);
+    take(line, " bytes smem", resources.shared_bytes);
+    if (resources.registers > 255) throw InputError("no kernel has more than 255 registers");
+  }
+
+  /// With relocatable code only the linker knows what a kernel needs, with all that it calls.
+  void read_linker(std::string_view line) {
+    if (const auto symbol = after(line, "Function properties for '"); !symbol.empty()) linked_ = symbol;
+    if (linked_.empty() || line.find(": used ") == std::string_view::npos) return;
+    const std::string_view target = after(line, "(target: ");
+    architecture_ = target.empty() ? kAnyArchitecture : target.substr(0, target.find(')'));
+    std::vector<Entry*> compiled;
+    for (auto [at, end] = by_symbol_.equal_range(linked_); at != end; ++at) {
+      if (target.empty() || at->second->architecture == architecture_) compiled.push_back(at->second);
+    }
+    if (compiled.empty()) compiled.push_back(&add(linked_));
+    for (Entry* entry : compiled) {
+      take_usage(line, entry->resources);
+      take(line, " stack", entry->resources.stack_bytes);
+    }
+  }
+
+  std::deque<Entry> entries_;
+  std::multimap<std::string, Entry*> by_symbol_;
+  std::vector<Entry*> early_;
+  std::map<std::string, std::string> remarks_;
+  std::string architecture_ = kAnyArchitecture;
+  std::string linked_;
+  Entry* kernel_ = nullptr;
+  Entry* function_ = nullptr;
 };
 
 }  // namespace
@@ -99,15 +181,16 @@ Kernels parse_ptxas_log(std::string_view text, const std::string& source) {
   Parser parser;
   for (std::size_t number = 1; !text.empty(); ++number) {
     try {
-      parser.read(take_line(text));
+      parser.read(without_colours(take_line(text)));
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}:{}: {}", source, number, error.what()));
     }
   }
   if (parser.inside_kernel()) throw InputError(source + ": the log ends inside a kernel; was the build interrupted?");
-  if (parser.kernels().empty())
+  Kernels kernels = parser.kernels();
+  if (kernels.empty())
     throw InputError(source + ": no kernel is in this log; build from clean with nvcc -Xptxas -v, and save stderr too");
-  return parser.kernels();
+  return kernels;
 }
 
 }  // namespace warpmark::tools
