@@ -98,6 +98,22 @@ need_build_tools() {
   need_program cmake cmake
   need_program make make ninja
   install_missing # Headers can be looked for only once there is a compiler.
+  need_recent_cmake
+}
+
+# Ubuntu 22.04 has 3.22, which cannot read the presets.
+need_recent_cmake() {
+  local oldest=3.25 found
+  found=$(cmake --version | sed -n 's/^cmake version //p')
+  if printf '%s\n' "$oldest" "$found" | sort --check=quiet --version-sort; then return; fi
+  say "CMake $found is too old: this needs $oldest or later"
+  if conda_program >/dev/null; then
+    enter_conda "$root/build-cmake" "cmake>=$oldest"
+    in_conda='' # The libraries are still the system's.
+    return
+  fi
+  say "put a newer one first on the PATH: 'pipx install cmake' and 'snap install cmake --classic' each give one"
+  exit 2
 }
 
 need_libraries() {

@@ -14,15 +14,14 @@ enable_language(CUDA)
 find_package(CUDAToolkit 12.0 REQUIRED)
 
 if(NOT warpmark_architectures_given)
+  include(${CMAKE_CURRENT_LIST_DIR}/Architectures.cmake)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                   OUTPUT_VARIABLE capabilities RESULT_VARIABLE failed ERROR_QUIET)
-  string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${capabilities}")
-  if(failed OR NOT architectures)
-    # Turing, Ampere (whose code Ada runs), Hopper, and PTX from which the driver compiles for every later card.
-    set(architectures 75-real 80-real 90)
+  if(failed)
+    set(capabilities "") # What it printed is a message, which may hold a version.
   endif()
-  string(REPLACE "." "" architectures "${architectures}")
-  list(REMOVE_DUPLICATES architectures)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE allowed)
+  warpmark_choose_architectures(architectures "${capabilities}" "${allowed}")
   set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "CUDA architectures" FORCE)
 endif()
 message(STATUS "Toolchain: CUDA ${CUDAToolkit_VERSION}, ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, "

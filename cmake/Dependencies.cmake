@@ -29,7 +29,7 @@ endif()
 
 if(WARPMARK_TOOLS)
   set(FMT_INSTALL OFF)
-  warpmark_dependency(fmt 8.1 fmtlib/fmt 11.0.2)
+  warpmark_dependency(fmt 8.1 fmtlib/fmt 11.2.0)
   find_package(Threads REQUIRED)
   find_package(Iconv REQUIRED)
   # Boost.Math is headers only, and needs nothing else of Boost.

@@ -14,6 +14,9 @@ function(warpmark_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 ${arg_PROPERTIES})
 endfunction()
 
+add_test(NAME Build.ChoosesWhatTheToolkitAllows COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/architectures_test.cmake)
+add_test(NAME Build.SaysWhenCMakeIsTooOld COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh)
+
 if(WARPMARK_TOOLS)
   add_executable(stand_in tools/stand_in.cpp)
   target_link_libraries(stand_in PRIVATE warpmark_tools warpmark_options)
