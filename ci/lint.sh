@@ -12,9 +12,19 @@ shellcheck --external-sources ci/*.sh cmake/*.sh docs/*.sh tests/*.sh .ci/run ||
 mkdir -p build/lint
 sed -E 's/ -(fopenacc|foffload[^ ]*)//g' build/compile_commands.json >build/lint/compile_commands.json
 optional='.*/\(mpi\|nccl\|open_acc\|cupti_session\)\.cpp'
+
+# A file that has passed is not read again until its object is rebuilt, as a change to any of its headers causes.
+tidy() {
+  local passed=build/lint/${1//\//_}.passed object
+  object=$(sed -n "s|.* -o \([^ ]*\) -c [^ ]*/$1\".*|\1|p" build/compile_commands.json | head -n 1)
+  object=$(find build -path "*/${object:-none}" -print -quit)
+  if [[ -n $object && $passed -nt $object && $passed -nt $1 && $passed -nt .clang-tidy ]]; then return; fi
+  clang-tidy-14 -p build/lint --quiet --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-unknown-pragmas \
+    --extra-arg="-idirafter$(c++ -print-file-name=include)" "$1" && touch "$passed"
+}
+export -f tidy
+# shellcheck disable=SC2016 # The inner shell expands it.
 find bench kernels tests tools -name '*.cpp' \( ! -regex "$optional" -o -exec grep -qF {} build/compile_commands.json \; \) -print0 |
-  xargs -0 -n 1 -P "$(nproc)" clang-tidy-14 -p build/lint --quiet --extra-arg=-Wno-unknown-warning-option \
-    --extra-arg=-Wno-unknown-pragmas --extra-arg="-idirafter$(c++ -print-file-name=include)" \
-    2> >(grep -v 'warnings\? generated' >&2) || status=1
+  xargs -0 -n 1 -P "$(nproc)" bash -c 'tidy "$0"' 2> >(grep -v 'warnings\? generated' >&2) || status=1
 if ((status == 0)); then echo "Lint: clean"; else echo "Lint: FAILED"; fi
 exit "$status"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds with warnings as errors, lints, and runs the tests. Arguments go to CTest.
+# Installs what is missing, builds with warnings as errors, runs the tests, and lints. Arguments go to CTest.
 # Tests that need a GPU are reported as skipped without one. WARPMARK_LINT=0 leaves out the lint and its tools.
 set -euo pipefail
 # shellcheck source=ci/setup.sh
@@ -28,6 +28,6 @@ install_missing
 
 build test
 status=0
-if [[ ${WARPMARK_LINT:-1} != 0 ]]; then "$root/ci/lint.sh" || status=1; fi
 ctest --test-dir "$root/build" --output-on-failure "$@" || status=1
+if [[ ${WARPMARK_LINT:-1} != 0 ]]; then "$root/ci/lint.sh" || status=1; fi
 exit "$status"

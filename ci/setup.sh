@@ -143,6 +143,6 @@ build() {
   local preset=$1 generator=()
   shift
   if [[ ! -f $root/build/CMakeCache.txt ]] && command -v ninja >/dev/null; then generator=(-G Ninja); fi
-  cmake -S "$root" --preset "$preset" "${generator[@]}" "$@" >&2
-  cmake --build "$root/build" --parallel "$(nproc)" >&2
+  cmake -S "$root" --preset "$preset" "${generator[@]}" "$@" >&2 &&
+    cmake --build "$root/build" --parallel "$(nproc)" >&2
 }
