@@ -1,11 +1,8 @@
 #include <sys/mman.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <iomanip>
-#include <limits>
 #include <new>
 #include <string>
 
@@ -13,31 +10,15 @@
 #include <warpmark/device.hpp>
 #include <warpmark/text.hpp>
 
+#include "kernels/support/host_memory.hpp"
+
 namespace warpmark {
 namespace {
-
-constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
 void require(double bytes, double available, const char* kind) {
   if (bytes <= available) return;
   throw CannotRun(concat("needs ", std::fixed, std::setprecision(1), bytes / kGiB, " GiB of ", kind, " memory, and ",
                          available / kGiB, " GiB can be had"));
-}
-
-/// The number after `key` in a file of key-value lines, or the file's first word if `key` is empty.
-double number_in(const char* path, const std::string& key, double otherwise) {
-  std::ifstream file(path);
-  for (std::string word; !key.empty() && file >> word && word != key;) {
-  }
-  double number = 0;
-  return file >> number ? number : otherwise;
-}
-
-double available_host_bytes() {
-  const double on_machine = number_in("/proc/meminfo", "MemAvailable:", kUnlimited) * kKiB;
-  const double in_container =
-      number_in("/sys/fs/cgroup/memory.max", "", kUnlimited) - number_in("/sys/fs/cgroup/memory.stat", "anon", 0);
-  return std::min(on_machine, in_container);
 }
 
 }  // namespace

@@ -5,7 +5,9 @@
 #include <warpmark/random.hpp>
 #include <warpmark/verify.hpp>
 
+#include "kernels/support/host_memory.hpp"
 #include "tests/helpers/gpu_test.hpp"
+#include "tests/helpers/process.hpp"
 
 namespace warpmark {
 namespace {
@@ -52,6 +54,20 @@ TEST(Random, FillsItsRangeAndDependsOnTheSeed) {
   ASSERT_EQ(throws.size(), 6);
   for (int face = 1; face <= 6; ++face) EXPECT_NEAR(throws[face], 1000, 120);
   EXPECT_NE(Random<float>{.seed = 1}(0), Random<float>{.seed = 2}(0));
+}
+
+TEST(HostMemory, TheTightestLimitAboveTheProcessCounts) {
+  const test::Scratch root;
+  root.write("proc/meminfo", "MemTotal: 99 kB\nMemAvailable: 10 kB\n");
+  root.write("proc/self/cgroup", "0::/slurm/job_1/step_0\n");
+  root.write("sys/fs/cgroup/slurm/job_1/step_0/memory.max", "max\n");
+  EXPECT_EQ(available_host_bytes(root.path()), 10240);
+  root.write("sys/fs/cgroup/slurm/job_1/memory.max", "5000\n");
+  root.write("sys/fs/cgroup/slurm/job_1/memory.stat", "file 3000\nanon 1000\n");
+  EXPECT_EQ(available_host_bytes(root.path()), 4000);
+  root.write("proc/self/cgroup", "5:cpu,cpuacct:/\n4:memory:/job_2\n");
+  root.write("sys/fs/cgroup/memory/job_2/memory.limit_in_bytes", "700\n");
+  EXPECT_EQ(available_host_bytes(root.path()), 700);
 }
 
 using SupportOnGpu = test::GpuTest;
