@@ -3,7 +3,9 @@
 
 #include <cstdlib>
 #include <memory>
-#include <string_view>
+#include <optional>
+
+#include <warpmark/error.hpp>
 
 #include "kernels/ranks/team.hpp"
 
@@ -15,13 +17,21 @@ inline bool started_by_launcher() {
   return is_set("OMPI_COMM_WORLD_SIZE") || is_set("PMI_RANK") || is_set("PMIX_RANK");
 }
 
-/// Slurm is asked last: under an mpirun inside its job, it counts the launcher's own daemons.
-inline bool started_with_others() {
-  if (!started_by_launcher()) return false;
+/// How many processes were started, if that is said. Slurm is asked last: under an mpirun inside its job, it counts the
+/// launcher's own daemons.
+inline std::optional<int> processes_started() {
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* const size = std::getenv(name)) return std::string_view(size) != "1";
+    if (const char* const size = std::getenv(name)) return std::atoi(size);
   }
-  return true;
+  return std::nullopt;
+}
+
+/// Throws `CannotRun` if they are there, but cannot be reached: each would take itself for rank 0, and all write one
+/// file.
+inline bool started_with_others() {
+  if (started_by_launcher()) return processes_started() != 1;
+  if (processes_started().value_or(1) <= 1) return false;
+  throw CannotRun("srun started several tasks without MPI: give it --mpi=pmix or --mpi=pmi2, or start one task");
 }
 
 /// For a process that was started alone this is the team of one, and MPI is never started. Otherwise it throws

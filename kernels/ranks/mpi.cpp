@@ -114,7 +114,12 @@ class MpiTeam final : public Team {
 }  // namespace
 
 std::unique_ptr<Team> launched_team() {
-  return started_with_others() ? std::make_unique<MpiTeam>() : std::make_unique<Team>();
+  if (!started_with_others()) return std::make_unique<Team>();
+  auto team = std::make_unique<MpiTeam>();
+  if (team->size() > 1 || processes_started().value_or(1) <= 1) return team;
+  throw CannotRun(
+      "the launcher is not that of this build's MPI, so its processes cannot find each other: use the mpiexec "
+      "that came with the MPI it was built with");
 }
 
 }  // namespace warpmark

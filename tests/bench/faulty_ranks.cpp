@@ -1,5 +1,6 @@
 // Rows that misbehave on one rank of a team.
 #include <chrono>
+#include <csignal>
 #include <thread>
 
 #include <warpmark/warpmark.hpp>
@@ -9,13 +10,14 @@
 namespace warpmark {
 namespace {
 
-enum class Fault { kNone, kWrong, kCannotRun, kThrows };
+enum class Fault { kNone, kWrong, kCannotRun, kThrows, kSignalled };
 
 void on_every_rank(Row& row, Team* team, int faulty_rank, Fault fault) {
   const auto here = [&](Fault kind) { return fault == kind && team->rank() == faulty_rank; };
   team->together([&] {
     if (here(Fault::kCannotRun)) throw CannotRun("needs two moons");
   });
+  if (here(Fault::kSignalled)) std::raise(SIGTERM);
   int runs = 0;
   const auto run = [&](cudaStream_t) {
     if (++runs == 3 && here(Fault::kThrows)) throw std::runtime_error("the link went down");
@@ -38,6 +40,7 @@ const Family kTeam({.name = "Team"}, [](Rows& rows) {
                Choice<Fault>("fault", {{"wrong", Fault::kWrong},
                                        {"cannot_run", Fault::kCannotRun},
                                        {"throws", Fault::kThrows},
+                                       {"signalled", Fault::kSignalled},
                                        {"none", Fault::kNone}}));
 });
 

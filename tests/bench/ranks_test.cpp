@@ -102,6 +102,21 @@ TEST_F(Ranks, AnErrorWhileTheOthersWaitEndsThemAll) {
   }
 }
 
+TEST_F(Ranks, ASignalToAnyRankStopsTheRun) {
+  const BenchRun run = run_bench("faulty_bench", {"--benchmark_filter=Team.*on:1/fault:(signalled|none)"}, launcher(2));
+  EXPECT_EQ(run.exit_code, 143);
+  EXPECT_THAT(run.err, HasSubstr("interrupted"));
+}
+
+TEST_F(Ranks, CopiesThatCannotFindEachOtherAreRefusedWithTheCure) {
+  const BenchRun slurm = run_bench("bench", {"--benchmark_list_tests"}, {"SLURM_STEP_NUM_TASKS=4"});
+  EXPECT_EQ(slurm.exit_code, 2);
+  EXPECT_THAT(slurm.err, HasSubstr("--mpi=pmix"));
+  Words foreign = launcher(1);
+  foreign.insert(foreign.end(), {"env", "OMPI_COMM_WORLD_SIZE=4"});  // Told of four, it finds itself alone.
+  EXPECT_THAT(run_bench("bench", {"--benchmark_list_tests"}, foreign).err, HasSubstr("not that of this build's MPI"));
+}
+
 TEST(OneTask, NeedsNoMpi) {
   const BenchRun run = run_bench("bench", {"--benchmark_list_tests"}, {"PMIX_RANK=0", "SLURM_STEP_NUM_TASKS=1"});
   EXPECT_EQ(run.exit_code, 0) << run.err;

@@ -1,6 +1,7 @@
 #include "bench/harness/ranks/lockstep.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <iomanip>
 #include <stdexcept>
 
@@ -34,6 +35,12 @@ Order next_order(Team& team) {
 double time_of_slowest(Team& team, Timer& timer, const Job& job, Clock clock) {
   team.barrier();
   return team.max(timer.time(job, clock).value());
+}
+
+/// Rank 0 decides when to stop, so a signal that another rank has got is passed on to it.
+void share_stop_signal(Team& team) {
+  const auto signal = static_cast<int>(team.max(stop_signal()));
+  if (team.rank() == 0 && signal != 0 && stop_signal() == 0) std::raise(signal);
 }
 
 void check_on_all(Team& team, const Job& job) {
@@ -83,6 +90,7 @@ const RowSpec& row_to_enter(const Setting& setting, const std::string& name) {
 
 Leader::Leader(Team& team, const RowSpec& row, Timer& own) : team_(team), own_(own) {
   give(team_, Step::kEnter, row.name);
+  share_stop_signal(team);
   team.together([] {});  // Throws if another rank cannot enter.
 }
 
@@ -115,13 +123,14 @@ void abort_unless_known_to_all(Team& team, const RowSpec& row, const std::except
 ReleaseFollowers::~ReleaseFollowers() { give(team_, Step::kLeave); }
 
 void follow(Team& team, const std::function<Setting()>& set_up) {
-  catch_stop_signals();  // Rank 0 decides when to stop.
+  catch_stop_signals();
   std::optional<Setting> setting;
   Instruments instruments(std::nullopt);
   library::with_state([&](benchmark::State& state) {
     for (Order order = next_order(team); order.step == Step::kEnter; order = next_order(team)) {
       const RowSpec* row = nullptr;
       std::optional<Follower> follower;
+      share_stop_signal(team);
       try {
         team.together([&] {
           if (!setting) setting = set_up();
