@@ -14,6 +14,7 @@ sed -E 's/ -(fopenacc|foffload[^ ]*)//g' build/compile_commands.json >build/lint
 optional='.*/\(mpi\|nccl\|open_acc\|cupti_session\)\.cpp'
 
 # A file that has passed is not read again until its object is rebuilt, as a change to any of its headers causes.
+# shellcheck disable=SC2317 # xargs calls it.
 tidy() {
   local passed=build/lint/${1//\//_}.passed object
   object=$(sed -n "s|.* -o \([^ ]*\) -c [^ ]*/$1\".*|\1|p" build/compile_commands.json | head -n 1)

@@ -113,8 +113,7 @@ class CommandLine {
     command.add_option("--thresholds", to.thresholds_file,
                        "A file of 'PATTERN THRESHOLD' lines; the first match decides");
     command.add_option("--filter", to.filter, kFilterHelp);
-    command.add_option("--metric", to.metric, "The field or counter to judge; for a rate, higher is better")
-        ->capture_default_str();
+    add_metric(command, to.metric);
     command.add_flag("--allow-missing", to.allow_missing, "Do not fail for rows that are absent or skipped now");
     command.add_flag("--all", to.all, "Also list the rows that are the same");
     command.add_option("--suspects", to.suspects_file, "Write a filter for the rows that fail the gate to this file");

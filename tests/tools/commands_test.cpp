@@ -200,8 +200,9 @@ TEST_F(Commands, RankSetsTheVariantsOfAJobSideBySide) {
 
 TEST_F(Commands, ARowsWarningTravelsWithIt) {
   const json throttled{{"warning", "throttled"}};
-  const std::string out = warpmark({"rank", "-"}, run_text({row("F/Fast/8", 1, throttled), row("F/Slow/8", 2)})).out;
-  EXPECT_THAT(out, testing::StartsWith("WARNING: first place in F/8 is in doubt: Fast: throttled"));
+  const std::string out =
+      warpmark({"rank", "-"}, run_text({row("Copy/Fast/8", 1, throttled), row("Copy/Slow/8", 2)})).out;
+  EXPECT_THAT(out, testing::StartsWith("WARNING: first place in Copy/8 is in doubt: Fast: throttled"));
   EXPECT_THAT(out, HasSubstr("1?  "));
   EXPECT_THAT(compare({row("a", 1, throttled)}, {row("a", 1)}).out, HasSubstr("in the base: throttled"));
   EXPECT_THAT(compare({row("a", 1)}, {row("a", 1, throttled)}).out, HasSubstr("    throttled"));
