@@ -226,6 +226,12 @@ TEST(Thresholds, TheFirstMatchingRuleDecides) {
     EXPECT_THROW(parse_thresholds("5%", bad, "f"), InputError) << bad;
 }
 
+TEST(Patterns, SelectANamesakeInItsProgramAndInItsResults) {
+  const Pattern pattern(pattern_for({"a/8 #2", "7"}));
+  EXPECT_TRUE(pattern.matches("a/8") && pattern.matches("a/8 #2") && pattern.matches("7"));
+  EXPECT_FALSE(pattern.matches("a/8 #3"));
+}
+
 TEST(Patterns, TakeANameAsATableShowsIt) {
   EXPECT_TRUE(Pattern("^Copy<float>/stride:1$").matches("Copy<float>/stride:1/manual_time"));
   EXPECT_FALSE(Pattern("^Copy<float>/stride:1$").matches("Copy<float>/stride:16/manual_time"));

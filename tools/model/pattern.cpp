@@ -17,10 +17,14 @@ std::string pattern_for(const std::vector<std::string>& names, std::size_t longe
   std::string choices;
   for (const std::string& name : names) {
     if (!choices.empty()) choices += '|';
-    for (const char c : name) {
+    // A reader has numbered the second benchmark of one name. The program knows it without that.
+    const std::size_t digits = name.find_last_not_of("0123456789");
+    const bool is_numbered = digits > 0 && digits < name.size() - 1 && name.compare(digits - 1, 2, " #") == 0;
+    for (const char c : name.substr(0, is_numbered ? digits - 1 : name.size())) {
       if (std::string_view(R"(\.[()*+?{|^$)").find(c) != std::string_view::npos) choices += '\\';
       choices += static_cast<unsigned char>(c) < ' ' ? '.' : c;
     }
+    if (is_numbered) choices += "(" + name.substr(digits - 1) + ")?";
   }
   const std::string pattern = "^(" + choices + ")$";
   return pattern.size() > longest ? "." : pattern;
