@@ -1,7 +1,8 @@
 add_library(warpmark_tools STATIC
   model/pattern.cpp model/run.cpp model/text.cpp
   read/collector.cpp read/csv_reader.cpp read/history.cpp read/json_reader.cpp read/json_repair.cpp
-  read/nvbench_reader.cpp read/ptxas_log.cpp read/run_reader.cpp read/text_file.cpp read/thresholds.cpp
+  read/cuobjdump_listing.cpp read/kernel_names.cpp read/nvbench_reader.cpp read/ptxas_log.cpp
+  read/run_reader.cpp read/text_file.cpp read/thresholds.cpp
   judge/change_points.cpp judge/claims.cpp judge/comparison.cpp judge/confidence_sequence.cpp judge/levels.cpp
   judge/lineage.cpp judge/machine.cpp judge/names.cpp judge/noise_floor.cpp judge/occupancy.cpp judge/pairs.cpp
   judge/past.cpp judge/ranking.cpp judge/resources.cpp judge/statistics.cpp judge/trends.cpp judge/verdicts.cpp

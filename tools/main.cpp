@@ -159,7 +159,9 @@ class CommandLine {
   void add_resources() {
     auto [command, to] =
         add("resources", "Compare two builds' kernels, and exit 1 on a new spill or lost occupancy", run_resources);
-    command.add_option("LOGS", to.logs, "OLD and NEW: the output of nvcc -Xptxas -v. With one log, every spill is new")
+    command
+        .add_option("LOGS", to.logs,
+                    "OLD and NEW: logs of nvcc -Xptxas -v, or programs or objects. With one, every spill is new")
         ->required()
         ->expected(1, 2);
     command.add_option("--threads", to.threads, "Threads a block, which the logs do not hold")

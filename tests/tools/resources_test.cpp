@@ -94,6 +94,33 @@ TEST(Resources, ANewWarningOfLostPerformanceIsShown) {
   EXPECT_THAT(column(run, "new"), HasSubstr("\"it is serialized\""));
 }
 
+/// Compares two compiled files, for which a stand-in for cuobjdump lists this code.
+Finished compiled(const std::string& old_code, const std::string& new_code, const char* tool = "cuobjdump") {
+  const test::Scratch scratch;
+  const auto file = [&](const char* name, const std::string& code) {
+    return scratch.write(name,
+                         "\177ELF\nResource usage:\n Function _Z1av:\n  REG:32 STACK:0 SHARED:2048 LOCAL:0\n\tcode for "
+                         "sm_90\n\t\tFunction : _Z1av\n" +
+                             code);
+  };
+  std::filesystem::permissions(scratch.write(tool, "#!/bin/sh\nexec /bin/cat \"$3\"\n"),
+                               std::filesystem::perms::owner_all);
+  return test::run_program({test::program("warpmark"), "resources", file("old", old_code), file("new", new_code)},
+                           {"PATH=" + scratch.path()});
+}
+
+TEST(Resources, CompiledFilesShowHowTheInstructionsChanged) {
+  const std::string load = "  /*0010*/  LDG.E R1, [R2] ;  /* 0x0 */\n   /* 0x0 */\n";
+  const Finished run = compiled(load, load + load + load + "/*0020*/ @!P0 FFMA R1, R1, R1, R1 ;\n/*0030*/ NOP;\n");
+  EXPECT_EQ(run.exit_code, 0) << run.err;
+  EXPECT_THAT(run.out,
+              testing::ContainsRegex("changed +sm_90 +32 +0 +0 +1024 .*instructions: LDG 1 → 3, FFMA 0 → 1\n"));
+  EXPECT_THAT(compiled(load, "/*0010*/ STL.128 [R1], R4 ;\n").out,
+              testing::ContainsRegex("spills +sm_90 +32 +0 → 16 "));
+  EXPECT_THAT(compiled(load, load, "another").err, HasSubstr("cannot start cuobjdump"));
+  EXPECT_THAT(resources(entry("a", "sm_90", 32), "\177ELF").err, HasSubstr("two logs or two compiled files"));
+}
+
 TEST(Resources, ALogThatCannotBeTrustedIsRefused) {
   const std::string good = entry("a", "sm_90", 32);
   const std::string start = good.substr(0, good.find('\n') + 1);

@@ -13,7 +13,9 @@
 #include "tools/print/history_output.hpp"
 #include "tools/print/ranking_output.hpp"
 #include "tools/print/resources_output.hpp"
+#include "tools/process/command.hpp"
 #include "tools/process/git.hpp"
+#include "tools/read/cuobjdump_listing.hpp"
 #include "tools/read/history.hpp"
 #include "tools/read/ptxas_log.hpp"
 #include "tools/read/run_reader.hpp"
@@ -44,6 +46,22 @@ History past_in(const std::string& folder, const Run& now, const std::string& co
   }
   throw InputError("nothing to compare: the history has no run from this kind of machine (" + machine_of(now) +
                    ") that can be read; its newest is from " + machine_of(index.runs.back()));
+}
+
+Finished run_cuobjdump(const std::string& path) {
+  try {
+    return run_command({{"cuobjdump", "-res-usage", "-sass", std::filesystem::absolute(path)}});
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("{}; it comes with the CUDA toolkit. Without it, give the log of nvcc -Xptxas -v", error.what()));
+  }
+}
+
+Kernels kernels_in(const std::string& path) {
+  if (!is_compiled_file(path)) return parse_ptxas_log(read_text(path), source_name(path));
+  const Finished listed = run_cuobjdump(path);
+  if (listed.exit_code != 0) throw InputError(fmt::format("{}: cuobjdump failed: {}", path, listed.last_words()));
+  return parse_cuobjdump_listing(listed.out, path);
 }
 
 /// `input` may be a folder of runs.
@@ -179,11 +197,12 @@ Outcome run_report(const ReportArguments& arguments) {
 }
 
 Outcome run_resources(const ResourcesArguments& arguments) {
-  const auto read = [](const std::string& path) { return parse_ptxas_log(read_text(path), source_name(path)); };
+  if (is_compiled_file(arguments.logs[0]) != is_compiled_file(arguments.logs.back()))
+    throw InputError("give two logs or two compiled files: they count spills differently");
   const auto allowed = arguments.allow_spill.empty() ? std::nullopt : std::optional<Pattern>(arguments.allow_spill);
   const std::vector<KernelChange> changes =
-      compare_resources(arguments.logs.size() == 2 ? read(arguments.logs[0]) : Kernels(), read(arguments.logs.back()),
-                        arguments.threads, allowed);
+      compare_resources(arguments.logs.size() == 2 ? kernels_in(arguments.logs[0]) : Kernels(),
+                        kernels_in(arguments.logs.back()), arguments.threads, allowed);
   const bool regression =
       std::any_of(changes.begin(), changes.end(), [](const KernelChange& each) { return each.fails(); });
   return {to_document(changes, arguments.threads, arguments.all), regression ? kExitRegression : 0};

@@ -27,6 +27,17 @@ Kind kind_of(const KernelChange& change, bool may_spill) {
   return old == *change.now ? Kind::kSame : Kind::kChanged;
 }
 
+std::vector<Difference<int>> changed_counts(std::map<std::string, int> old, std::map<std::string, int> now) {
+  for (const auto& [opcode, count] : now) old.try_emplace(opcode, 0);
+  std::vector<Difference<int>> changed;
+  for (const auto& [opcode, count] : old) {
+    if (count != now[opcode]) changed.push_back({opcode, count, now[opcode]});
+  }
+  std::stable_sort(changed.begin(), changed.end(),
+                   [](const auto& a, const auto& b) { return std::abs(a.now - a.base) > std::abs(b.now - b.base); });
+  return changed;
+}
+
 /// sm_90 and sm_90a are one card, so a build that went from one to the other still has the same kernels.
 Kernels as_architectures_of(const Kernels& now, const Kernels& old) {
   Kernels renamed;
@@ -58,6 +69,8 @@ std::vector<KernelChange> compare_resources(const Kernels& before, const Kernels
     change.old_occupancy = percent_of(change.old, change.architecture, threads);
     change.occupancy = percent_of(change.now, change.architecture, threads);
     change.kind = kind_of(change, may_spill && may_spill->matches(change.name));
+    if (change.old && change.now)
+      change.instructions = changed_counts(change.old->instructions, change.now->instructions);
     changes.push_back(std::move(change));
   }
   std::stable_sort(changes.begin(), changes.end(),

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/judge/machine.hpp"
 #include "tools/model/kernels.hpp"
 #include "tools/model/pattern.hpp"
 
@@ -21,6 +22,9 @@ struct KernelChange {
   /// In percent. None for a function that is no kernel, or an architecture that is not known.
   std::optional<double> old_occupancy{};
   std::optional<double> occupancy{};
+
+  /// The opcodes whose count changed, by most first.
+  std::vector<Difference<int>> instructions{};
 
   [[nodiscard]] bool fails() const { return kind <= Kind::kLostOccupancy; }
 };

@@ -24,6 +24,16 @@ std::string before_and_after(const std::optional<double>& old, const std::option
   return old || now ? fmt::format("{:g}", now ? *now : *old) : "";
 }
 
+std::string detail_of(const KernelChange& change) {
+  if (change.now && !change.now->remark.empty()) return "Potential Performance Loss: " + change.now->remark;
+  constexpr std::size_t kMostShown = 8;
+  std::vector<std::string> parts;
+  for (const auto& [opcode, old, now] : change.instructions) {
+    if (parts.size() < kMostShown) parts.push_back(fmt::format("{} {} → {}", opcode, old, now));
+  }
+  return parts.empty() ? "" : fmt::format("instructions: {}", fmt::join(parts, ", "));
+}
+
 Line line_of(const KernelChange& change) {
   const auto cell = [&](int Resources::*figure) {
     const auto of = [&](const std::optional<Resources>& side) {
@@ -34,23 +44,19 @@ Line line_of(const KernelChange& change) {
   const auto whole = [](const std::optional<double>& percent) {
     return percent ? std::optional(std::round(*percent)) : std::nullopt;
   };
-  const std::string remark = change.now ? change.now->remark : "";
   return {{name_of(change.kind), change.architecture, cell(&Resources::registers), cell(&Resources::spill_stores),
            cell(&Resources::stack_bytes), cell(&Resources::shared_bytes),
            before_and_after(whole(change.old_occupancy), whole(change.occupancy)), change.name},
           change.fails() ? Tone::kBad : Tone::kPlain,
-          remark.empty() ? "" : "Potential Performance Loss: " + remark};
+          detail_of(change)};
 }
 
 Json json_of(const std::optional<Resources>& side, const std::optional<double>& occupancy) {
   if (!side) return nullptr;
-  return {{"registers", side->registers},
-          {"spill_stores", side->spill_stores},
-          {"spill_loads", side->spill_loads},
-          {"stack_bytes", side->stack_bytes},
-          {"shared_bytes", side->shared_bytes},
-          {"occupancy_pct", or_null(occupancy)},
-          {"remark", side->remark}};
+  return {
+      {"registers", side->registers},     {"spill_stores", side->spill_stores}, {"spill_loads", side->spill_loads},
+      {"stack_bytes", side->stack_bytes}, {"shared_bytes", side->shared_bytes}, {"occupancy_pct", or_null(occupancy)},
+      {"remark", side->remark},           {"instructions", side->instructions}};
 }
 
 }  // namespace

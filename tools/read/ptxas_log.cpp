@@ -1,47 +1,18 @@
 #include "tools/read/ptxas_log.hpp"
 
-#include <cxxabi.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
-#include <cstdlib>
 #include <deque>
-#include <memory>
-#include <tuple>
 #include <utility>
 
 #include "tools/model/run.hpp"
+#include "tools/read/kernel_names.hpp"
 #include "tools/read/text_file.hpp"
 
 namespace warpmark::tools {
 namespace {
-
-std::string demangled(std::string_view symbol) {
-  // With relocatable code, a kernel that is private to its file has a prefix that changes from build to build.
-  if (symbol.starts_with("__nv_static_") && symbol.find("_Z") != std::string_view::npos)
-    symbol.remove_prefix(symbol.find("_Z"));
-  std::string name(symbol);
-  // A private name holds a hash of its folder, which stays if the name is too long to be demangled.
-  for (const std::string_view marker : {"_GLOBAL__N__", "_INTERNAL_"}) {
-    constexpr std::size_t kHashDigits = 8;
-    for (std::size_t at = name.find(marker); at != std::string::npos; at = name.find(marker, at + 1)) {
-      if (name.find_first_not_of("0123456789abcdef", at + marker.size()) == at + marker.size() + kHashDigits)
-        name.replace(at + marker.size(), kHashDigits, kHashDigits, '0');
-    }
-  }
-  if (!symbol.starts_with("_Z")) return name;
-  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
-                                                    std::free);
-  std::string readable = text ? text.get() : name;
-  for (const std::string_view noise : {"(anonymous namespace)::", "void "}) {
-    for (std::size_t at = readable.find(noise); at != std::string::npos && (at == 0 || noise[0] == '(');
-         at = readable.find(noise, at)) {
-      readable.erase(at, noise.size());
-    }
-  }
-  return readable;
-}
 
 /// The text after `marker`, up to the next quote; or nothing.
 std::string_view after(std::string_view line, std::string_view marker) {
@@ -73,12 +44,7 @@ std::string without_colours(std::string_view line) {
   return text + std::string(line);
 }
 
-/// A kernel or a function, as one file's compilation has it.
-struct Entry {
-  std::string symbol;
-  std::string architecture;
-  Resources resources{};
-};
+using Entry = CompiledKernel;
 
 class Parser {
  public:
@@ -111,28 +77,12 @@ class Parser {
 
   [[nodiscard]] bool inside_kernel() const { return kernel_ != nullptr; }
 
-  /// Files come in any order, so namesakes are numbered from the worst. A template that many files use counts once.
   [[nodiscard]] Kernels kernels() const {
-    std::map<Kernels::key_type, std::vector<Resources>> namesakes;
-    for (Entry entry : entries_) {
-      if (const auto remark = remarks_.find(entry.symbol); remark != remarks_.end())
-        entry.resources.remark = remark->second;
-      std::vector<Resources>& known = namesakes[{demangled(entry.symbol), entry.architecture}];
-      const bool is_private = entry.symbol.find("_GLOBAL__N_") != std::string::npos || entry.symbol.starts_with("_ZL");
-      if ((is_private && entry.resources.spill_stores > 0) ||
-          std::find(known.begin(), known.end(), entry.resources) == known.end())
-        known.push_back(entry.resources);
+    std::vector<Entry> all(entries_.begin(), entries_.end());
+    for (Entry& entry : all) {
+      if (remarks_.contains(entry.symbol)) entry.resources.remark = remarks_.at(entry.symbol);
     }
-    Kernels kernels;
-    for (auto& [key, all] : namesakes) {
-      const auto weight = [](const Resources& each) {
-        return std::tie(each.spill_stores, each.spill_loads, each.registers, each.shared_bytes, each.stack_bytes);
-      };
-      std::sort(all.begin(), all.end(), [&](const Resources& a, const Resources& b) { return weight(a) > weight(b); });
-      for (std::size_t n = 0; n < all.size(); ++n)
-        kernels[{n == 0 ? key.first : fmt::format("{} #{}", key.first, n + 1), key.second}] = all[n];
-    }
-    return kernels;
+    return by_readable_name(all);
   }
 
  private:
