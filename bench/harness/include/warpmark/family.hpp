@@ -118,7 +118,7 @@ class Rows {
     static_assert(std::is_void_v<T>, "the type in the name is the fixture's own: leave out add's template argument");
     const auto body = [method](benchmark::State& state, const auto&... values) {
       Fixture fixture;
-      fixture.run_case(state, [&] { (fixture.*method)(state, values...); });
+      fixture.run_case(state, [&] { std::invoke(method, fixture, state, values...); });
     };
     expand(in_family<typename detail::ElementOf<Fixture>::Type>(row), body, axes...);
   }
