@@ -42,7 +42,7 @@ if(WARPMARK_TOOLS)
 endif()
 
 if(WARPMARK_BENCH AND WARPMARK_SUITE)
-  add_executable(faulty_bench bench/faulty_bench.cpp bench/faulty_kernel.cu bench/faulty_ranks.cpp)
+  add_executable(faulty_bench bench/audited_rows.cu bench/faulty_bench.cpp bench/faulty_kernel.cu bench/faulty_ranks.cpp)
   target_link_libraries(faulty_bench PRIVATE warpmark_suite_main warpmark_options)
   # The same rows under the main() that users get, and under Google Benchmark's.
   add_library(mixed_rows OBJECT bench/mixed_bench.cpp)
@@ -63,10 +63,9 @@ if(WARPMARK_BENCH AND WARPMARK_SUITE)
             kernels/support_test.cpp
     LINK warpmark_kernels
     PROPERTIES RESOURCE_LOCK gpu)
+  file(GLOB bench_tests CONFIGURE_DEPENDS bench/*_test.cpp)
   warpmark_test(bench_test
-    SOURCES bench/command_line_test.cpp bench/declarations_test.cpp bench/execution_test.cpp bench/harness_test.cpp
-            bench/library_test.cpp bench/memory_test.cpp bench/parts_test.cpp bench/ranks_test.cpp bench/standalone_test.cpp
-            bench/transfer_test.cpp
+    SOURCES ${bench_tests}
     LINK warpmark_families
     NEEDS bench faulty_bench mixed_bench mixed_bench_library_main slabs_check warpmark-himeno
     PROPERTIES RESOURCE_LOCK gpu)

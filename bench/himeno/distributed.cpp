@@ -107,7 +107,8 @@ struct DistributedHimeno : GpuFixture {
                   .reuses_on_chip = true,  // Thin slabs stay in L2.
                   .note = note_on(*solver, ranks),
                   .run = [&](cudaStream_t stream) { solver->advance(count, stream); },
-                  .check = check};
+                  .check = check,
+                  .evolves = true};
     measure(state, job);
     const double without_halos = relative_time(job, [&](cudaStream_t) { solver->advance_without_halos(count); });
     state.counters["exposed_communication_pct"] = 100 * std::max(1 - without_halos, 0.0);

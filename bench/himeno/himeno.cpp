@@ -39,7 +39,8 @@ struct Himeno : GpuFixture {
                     .reuses_on_chip = solver->sweeps_per_pass() > 1 || fits_l2,
                     .note = solver->note(),
                     .run = [&](cudaStream_t stream) { solver->advance(count, stream); },
-                    .check = check});
+                    .check = check,
+                    .evolves = true});
   }
 
   static Verdict agrees_on_random_coefficients(const Variant<T>& variant, const Grid& grid) {

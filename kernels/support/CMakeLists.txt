@@ -1,6 +1,6 @@
 # The part of this folder that the harness needs, and that is installed with it. The rest belongs to the suite.
 add_library(warpmark_support STATIC
-  buffer.cpp device.cpp device_code.cu error.cpp host_memory.cpp kernel_log.cpp random.cu verify.cpp
+  allocation.cpp buffer.cpp device.cpp device_code.cu error.cpp host_memory.cpp kernel_log.cpp random.cu verify.cpp
   ../ranks/team.cpp)
 set_target_properties(warpmark_support PROPERTIES EXPORT_NAME support)
 target_include_directories(warpmark_support PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -34,17 +34,6 @@ void require_device_memory(double bytes, Memory memory) {
 
 void require_host_memory(double bytes) { require(bytes, available_host_bytes(), "host"); }
 
-Owned<void*, cudaFree> detail::allocate_device(std::size_t count, std::size_t element_bytes, Memory memory) {
-  require_device_memory(static_cast<double>(count) * static_cast<double>(element_bytes), memory);
-  const std::size_t bytes = count * element_bytes;
-  Owned<void*, cudaFree> owner;
-  if (bytes == 0) return owner;
-  cuda_check(memory == Memory::kManaged ? cudaMallocManaged(owner.put(), bytes, cudaMemAttachGlobal)
-                                        : cudaMalloc(owner.put(), bytes));
-  cuda_check(cudaMemset(owner, kPoison, bytes));
-  return owner;
-}
-
 void detail::free_host(void* memory) { std::free(memory); }
 
 Owned<void*, detail::free_host> detail::allocate_host(std::size_t bytes) {

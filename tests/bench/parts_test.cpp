@@ -1,12 +1,14 @@
 // The harness's parts that need no GPU.
 #include <gmock/gmock.h>
 
+#include <warpmark/family.hpp>
+
 #include "bench/harness/cli/terminal.hpp"
 #include "bench/harness/device/gpu.hpp"
 #include "bench/harness/device/hardware_counters.hpp"
 #include "bench/harness/device/monitor.hpp"
 #include "bench/harness/library.hpp"
-#include "bench/harness/measure/measurement.hpp"
+#include "bench/harness/measure/samples.hpp"
 
 namespace warpmark {
 namespace {
@@ -49,12 +51,6 @@ TEST(Names, AxesMultiplyAndReachTheFixture) {
   EXPECT_EQ(rows.specs()[5].name, "Family<float>/Variant/a:2/b:1536MiB");
   library::with_state(rows.specs()[4].body);
   EXPECT_THAT(seen, testing::ElementsAre(4098));
-}
-
-TEST(DramWarning, IsOnlyForRowsThatMustFetchTheirBytes) {
-  EXPECT_THAT(dram_warning({.bound = Bound::kDramRead}, 4e12, 3e12), HasSubstr("3000 GB/s"));
-  EXPECT_EQ(dram_warning({.bound = Bound::kDramRead}, 2e12, 3e12), "");
-  EXPECT_EQ(dram_warning({.bound = Bound::kDramRead, .reuses_on_chip = true}, 4e12, 3e12), "");
 }
 
 TEST(HardwareCounters, RatiosNeedRequestsAndTotalsArePerOperation) {

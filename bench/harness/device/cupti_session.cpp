@@ -10,7 +10,7 @@
 #include <warpmark/device.hpp>
 #include <warpmark/text.hpp>
 
-#include "bench/harness/device/gpu.hpp"
+#include "kernels/support/cuda_tool.hpp"
 #include "kernels/support/shared_library.hpp"
 
 // Names a CUPTI function once, for its type and for dlsym.

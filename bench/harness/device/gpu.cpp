@@ -1,7 +1,5 @@
 #include "bench/harness/device/gpu.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cstdlib>
 
 #include <warpmark/family.hpp>
@@ -57,13 +55,6 @@ bool context_is_lost() {
   static_cast<void>(cudaDeviceSynchronize());  // An error that does not stick is reported once.
   static_cast<void>(cudaGetLastError());
   return cudaDeviceSynchronize() != cudaSuccess;
-}
-
-bool under_cuda_tool() {
-  constexpr std::array kMarks{"CUDA_INJECTION64_PATH", "NV_COMPUTE_PROFILER_PERFWORKS_DIR",
-                              "NV_NSIGHT_INJECTION_PORT_BASE", "NV_SANITIZER_INJECTION_PORT_BASE",
-                              "NSYS_PROFILING_SESSION_ID"};
-  return std::any_of(kMarks.begin(), kMarks.end(), [](const char* name) { return std::getenv(name) != nullptr; });
 }
 
 }  // namespace warpmark

@@ -31,7 +31,4 @@ int cuda_driver_version();
 /// After some errors, such as a bad address in a kernel, every later CUDA call of the process fails.
 bool context_is_lost();
 
-/// Whether a profiler, sanitizer or debugger has attached itself to this process.
-bool under_cuda_tool();
-
 }  // namespace warpmark

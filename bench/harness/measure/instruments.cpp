@@ -11,8 +11,7 @@ Instruments::Instruments(const std::optional<Gpu>& gpu) {
   if (!*monitor_) say("clocks and power are not recorded: NVML, which comes with the driver, does not answer");
 }
 
-Timer& Instruments::timer(bool on_gpu) {
-  if (!on_gpu) return cpu_timer_;
+GpuTimer& Instruments::gpu_timer() {
   if (!gpu_timer_) gpu_timer_.emplace();
   return *gpu_timer_;
 }
@@ -22,10 +21,10 @@ std::map<std::string, double> Instruments::count(const Job& job) {
   try {
     if (!cupti_) cupti_.emplace(hardware_metrics());
     const auto prepare = [&] {
-      timer(true).prepare(job, job.cache);
+      gpu_timer().prepare(job, job.cache);
       cuda_check(cudaDeviceSynchronize());
     };
-    return hardware_counters(cupti_->collect(prepare, [&] { timer(true).time_plainly(job); }), job.operations);
+    return hardware_counters(cupti_->collect(prepare, [&] { gpu_timer().time_plainly(job); }), job.operations);
   } catch (const CountersUnavailable& why) {
     counters_refused_ = true;
     say(concat("no hardware counters, only times, because ", why.what()));

@@ -16,7 +16,8 @@ class Instruments {
  public:
   explicit Instruments(const std::optional<Gpu>& gpu);
 
-  Timer& timer(bool on_gpu);
+  GpuTimer& gpu_timer();
+  Timer& timer(bool on_gpu) { return on_gpu ? static_cast<Timer&>(gpu_timer()) : cpu_timer_; }
   Ceilings& ceilings() { return ceilings_; }
   [[nodiscard]] const Ceilings& ceilings() const { return ceilings_; }
   [[nodiscard]] const std::optional<Monitor>& monitor() const { return monitor_; }

@@ -41,13 +41,6 @@ void spin_for(double seconds) {
 
 }  // namespace
 
-std::string dram_warning(const Job& job, double bytes_per_second, double nominal_bytes_per_second) {
-  const bool from_dram = (job.bound == Bound::kDramRead || job.bound == Bound::kDramCopy) && !job.reuses_on_chip;
-  if (!from_dram || nominal_bytes_per_second <= 0 || bytes_per_second <= nominal_bytes_per_second) return "";
-  return concat("faster than the DRAM's ", std::lround(nominal_bytes_per_second * 1e-9),
-                " GB/s: a cache served it, or work was optimised away");
-}
-
 Measurement::Measurement(const RowSpec& spec, RowRecord& record, benchmark::State& state, Instruments& instruments,
                          const Options& options, Team& team)
     : spec_(spec), record_(record), state_(state), instruments_(instruments), options_(options), team_(team) {}
@@ -94,9 +87,10 @@ double Measurement::measure(const Job& job) {
   record_.clock = timer().closest(unblocked ? Clock::kEvents : job.clock);
 
   const bool first_entry = !record_.checked;
-  if (first_entry) check(job);
-  warm_up(job);
+  std::optional<BufferAudit> audit = first_entry ? check(job) : std::nullopt;
+  const double wall_seconds = warm_up(job);
   const Summary summary = time_iterations(job);
+  if (audit) audit_interval(summary, wall_seconds);
   if (const std::string label = label_of(job, record_.clock); !label.empty()) state_.SetLabel(label);
   add_rates(job, summary);
 
@@ -104,6 +98,7 @@ double Measurement::measure(const Job& job) {
   if (first_entry && options_.hardware_counters && record_.clock != Clock::kHost && !leader_) {
     for (const auto& [name, value] : instruments_.count(job)) state_.counters[name] = value;
   }
+  if (audit) heed(audit->after_last_sample([&](const Job& again) { sample(again); }));
   return finish(summary.seconds / job.operations);
 }
 
@@ -124,8 +119,10 @@ double Measurement::finish(double result) {
   return result;
 }
 
-void Measurement::check(const Job& job) {
+std::optional<BufferAudit> Measurement::check(const Job& job) {
   timer().prepare(job, Cache::kWarm);
+  std::optional<BufferAudit> audit;
+  if (spec_.needs_gpu && !leader_) audit.emplace(job);
   {
     const detail::KernelLog log;
     timer().time_plainly(job);
@@ -135,23 +132,40 @@ void Measurement::check(const Job& job) {
       state_.counters["stack_bytes"] = static_cast<double>(kernel->local_bytes);
     }
   }
+  if (audit) audit->after_first_run();
   if (leader_) {
     leader_->check(job);
   } else {
     require_right(job.check());
   }
+  if (audit) audit->after_check();
   record_.checked = true;
+  return audit;
 }
 
-void Measurement::warm_up(const Job& job) {
-  double wall_seconds = host_seconds([&] { timer().run_plainly(job); });
-  if (record_.samples > 0) return;
-  // A sample on the card costs its flush and blocking kernel too, so one is tried out.
-  if (record_.clock != Clock::kHost) wall_seconds = host_seconds([&] { sample(job); });
+void Measurement::audit_interval(const Summary& summary, double wall_seconds) {
+  if (record_.clock == Clock::kHost || options_.profile) return;
+  if (const auto empty = instruments_.gpu_timer().empty_interval())
+    heed(judge_interval({summary.seconds, least_overhang_seconds_}, *empty, wall_seconds));
+}
+
+void Measurement::heed(const std::optional<Finding>& finding) {
+  if (finding && finding->is_certain) throw std::runtime_error(finding->message);
+  if (finding) record_.warnings.insert(finding->message);
+}
+
+double Measurement::warm_up(const Job& job) {
+  timer().prepare(job, Cache::kWarm);
+  const double run_seconds = host_seconds([&] { timer().time_plainly(job); });
+  if (record_.samples > 0) return run_seconds;
+  // A sample costs its `prepare`, flush and blocking kernel too, so one is tried out.
+  const bool costs_more = record_.clock != Clock::kHost || job.prepare;
+  const double wall_seconds = costs_more ? host_seconds([&] { sample(job); }) : run_seconds;
   record_.samples = options_.profile ? 1 : samples_for(wall_seconds);
   // Where the library counts, it does the warming up that its flag asks for.
   double warm_seconds = record_.counting == Counting::kHarness ? 0 : options_.warmup_seconds;
   while (warm_seconds < options_.warmup_seconds) warm_seconds += host_seconds([&] { timer().run_plainly(job); });
+  return run_seconds;
 }
 
 double Measurement::sample(const Job& job) {
@@ -182,6 +196,8 @@ Summary Measurement::take_samples(const Job& job, benchmark::IterationCount coun
   kept.reserve(ceil_div(count, keep_every));
   for (benchmark::IterationCount taken = 1; taken <= count; ++taken) {
     const double seconds = options_.profile ? sample_for_profiler(job) : sample(job);
+    if (record_.clock != Clock::kHost)
+      least_overhang_seconds_ = std::min(least_overhang_seconds_, instruments_.gpu_timer().overhang_seconds());
     if (taken % keep_every == 0) kept.push_back(seconds);
     if (taken == count || taken == count / 2) watch_card();
   }

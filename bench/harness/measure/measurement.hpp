@@ -3,12 +3,14 @@
 
 #include <benchmark/benchmark.h>
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <warpmark/family.hpp>
 
+#include "bench/harness/audit/buffer_audit.hpp"
 #include "bench/harness/cli/options.hpp"
 #include "bench/harness/measure/entry.hpp"
 #include "bench/harness/measure/instruments.hpp"
@@ -33,9 +35,12 @@ class Measurement final : public Entry {
   double relative_time(const Job& job, const std::function<void(cudaStream_t)>& other) override;
 
  private:
-  void check(const Job& job);
-  /// The first time, also decides how many samples the row gets.
-  void warm_up(const Job& job);
+  /// Returns the audit that it has begun, for a row on one GPU.
+  std::optional<BufferAudit> check(const Job& job);
+  void audit_interval(const Summary& summary, double wall_seconds);
+  void heed(const std::optional<Finding>& finding);
+  /// The first time, also decides how many samples the row gets. Returns the wall time of a run.
+  double warm_up(const Job& job);
   double sample(const Job& job);
   double sample_for_profiler(const Job& job);
   Summary take_samples(const Job& job, benchmark::IterationCount count);
@@ -57,10 +62,8 @@ class Measurement final : public Entry {
   const Options& options_;
   Team& team_;
   std::optional<Leader> leader_;  // For a row on all ranks.
+  double least_overhang_seconds_ = std::numeric_limits<double>::infinity();
   enum class Loop { kNotEntered, kEntered, kLeft } loop_ = Loop::kNotEntered;
 };
-
-/// Empty unless the job claims more bytes from DRAM than the hardware can deliver.
-std::string dram_warning(const Job& job, double bytes_per_second, double nominal_bytes_per_second);
 
 }  // namespace warpmark

@@ -2,10 +2,12 @@
 
 #include <cstdlib>
 #include <string_view>
+#include <vector>
 
 #include <warpmark/device.hpp>
 
-#include "bench/harness/device/gpu.hpp"
+#include "bench/harness/measure/samples.hpp"
+#include "kernels/support/cuda_tool.hpp"
 
 namespace warpmark {
 namespace {
@@ -76,8 +78,22 @@ std::optional<double> GpuTimer::time(const Job& job, Clock clock) {
     cuda_check(cudaGetLastError());  // For fixtures that launch with <<<…>>> themselves.
     stop_.record(stream_);
   }
-  cuda_check(cudaDeviceSynchronize());
+  cuda_check(cudaEventSynchronize(stop_));
+  overhang_seconds_ = host_seconds([] { cuda_check(cudaDeviceSynchronize()); });
   return flags->timed_out == 0 ? std::optional(stop_.seconds_since(start_)) : std::nullopt;
+}
+
+std::optional<Interval> GpuTimer::empty_interval() {
+  if (empty_ || !can_block_) return empty_;
+  constexpr int kSamples = 15;
+  const Job nothing{.run = [](cudaStream_t) {}};
+  std::vector<double> times;
+  std::vector<double> overhangs;
+  for (int n = 0; n < kSamples; ++n) {
+    times.push_back(sample(nothing, Clock::kGatedEvents).value_or(0));
+    overhangs.push_back(overhang_seconds_);
+  }
+  return empty_ = Interval{summarize(times).seconds, summarize(overhangs).seconds};
 }
 
 }  // namespace warpmark

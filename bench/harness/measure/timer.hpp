@@ -9,6 +9,7 @@
 #include <warpmark/job.hpp>
 #include <warpmark/random.hpp>
 
+#include "bench/harness/audit/findings.hpp"
 #include "bench/harness/device/probes.hpp"
 
 namespace warpmark {
@@ -75,6 +76,11 @@ class GpuTimer final : public Timer {
   std::optional<double> time(const Job& job, Clock clock) override;
   [[nodiscard]] Clock closest(Clock wanted) const override;
 
+  /// Of the last sample that was timed by events.
+  [[nodiscard]] double overhang_seconds() const { return overhang_seconds_; }
+  /// What a sample behind the blocking kernel reads with no work in it. None if there can be no such sample.
+  std::optional<Interval> empty_interval();
+
  private:
   Stream stream_;
   Event start_;
@@ -83,6 +89,8 @@ class GpuTimer final : public Timer {
   RandomBuffer<unsigned> flush_;
   DeviceBuffer<unsigned> sink_{1};
   bool can_block_;
+  double overhang_seconds_ = 0;
+  std::optional<Interval> empty_;
 };
 
 }  // namespace warpmark

@@ -5,20 +5,18 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
+#include <memory>
 #include <type_traits>
 #include <vector>
 
+#include <warpmark/allocation.hpp>
 #include <warpmark/error.hpp>
 #include <warpmark/handles.hpp>
 #include <warpmark/span.hpp>
 
 namespace warpmark {
 
-enum class Memory { kDevice, kManaged };
-
 namespace detail {
-inline constexpr int kPoison = 0xFF;
-Owned<void*, cudaFree> allocate_device(std::size_t count, std::size_t element_bytes, Memory memory);
 Owned<void*, cudaFreeHost> allocate_pinned(std::size_t bytes, unsigned flags);
 void free_host(void* memory);
 Owned<void*, free_host> allocate_host(std::size_t bytes);
@@ -41,31 +39,44 @@ template <typename T>
 class DeviceBuffer {
  public:
   explicit DeviceBuffer(std::size_t count, Memory memory = Memory::kDevice)
-      : memory_(detail::allocate_device(count, sizeof(T), memory)), size_(count) {}
+      : memory_(detail::Allocation::make(count, sizeof(T), memory)), size_(count) {}
 
   explicit DeviceBuffer(const std::vector<T>& values) : DeviceBuffer(values.size()) {
-    cuda_check(cudaMemcpy(memory_, values.data(), size_bytes(), cudaMemcpyHostToDevice));
+    cuda_check(cudaMemcpy(memory_->address(), values.data(), size_bytes(), cudaMemcpyHostToDevice));
   }
 
-  [[nodiscard]] T* data() { return static_cast<T*>(static_cast<void*>(memory_)); }
-  [[nodiscard]] const T* data() const { return static_cast<const T*>(static_cast<void*>(memory_)); }
+  DeviceBuffer(DeviceBuffer&&) noexcept = default;
+  DeviceBuffer& operator=(DeviceBuffer&&) noexcept = default;
+  ~DeviceBuffer() = default;
+
+  [[nodiscard]] T* data() {
+    if (memory_) memory_->writable.store(true, std::memory_order_relaxed);
+    return address();
+  }
+  [[nodiscard]] const T* data() const { return address(); }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t size_bytes() const { return size_ * sizeof(T); }
   [[nodiscard]] DeviceSpan<T> view() { return {data(), size_}; }
   [[nodiscard]] DeviceSpan<const T> view() const { return {data(), size_}; }
   [[nodiscard]] DeviceSpan<const T> const_view() const { return view(); }
 
-  void zero(cudaStream_t stream) { cuda_check(cudaMemsetAsync(memory_, 0, size_bytes(), stream)); }
+  void zero(cudaStream_t stream) { cuda_check(cudaMemsetAsync(data(), 0, size_bytes(), stream)); }
+
+  /// Declares it filled: a job that changes it from here on fails. Taking a pointer to non-const undoes that.
+  void freeze() { memory_->writable = false; }
 
   /// Waits for the work that is queued.
   [[nodiscard]] std::vector<T> to_host() const {
     std::vector<T> values(size_);
-    cuda_check(cudaMemcpy(values.data(), memory_, size_bytes(), cudaMemcpyDefault));
+    cuda_check(cudaMemcpy(values.data(), data(), size_bytes(), cudaMemcpyDefault));
+    if (memory_) memory_->compared = true;
     return values;
   }
 
  private:
-  Owned<void*, cudaFree> memory_;
+  [[nodiscard]] T* address() const { return memory_ ? static_cast<T*>(memory_->address()) : nullptr; }
+
+  std::shared_ptr<detail::Allocation> memory_;  // Shared only so that the harness can tell when it is gone.
   std::size_t size_;
 };
 

@@ -52,6 +52,7 @@ class RandomBuffer {
  public:
   RandomBuffer(std::size_t count, Random<T> random) : buffer_(count), random_(random) {
     fill_random(buffer_.view(), random);
+    buffer_.freeze();
   }
 
   [[nodiscard]] DeviceSpan<const T> view() const { return buffer_.view(); }
