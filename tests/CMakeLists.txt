@@ -53,6 +53,12 @@ if(WARPMARK_BENCH AND WARPMARK_SUITE)
   target_link_libraries(mixed_bench_library_main PRIVATE mixed_rows benchmark::benchmark_main)
   set_source_files_properties(bench/library_test.cpp PROPERTIES COMPILE_DEFINITIONS
     WARPMARK_LIBRARYS_SHORT_TIME="--benchmark_min_time=0.02$<$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>:s>")
+  foreach(driver old new)
+    add_library(fake_nvml_${driver} MODULE bench/fake_nvml.cpp)
+    target_link_libraries(fake_nvml_${driver} PRIVATE warpmark_options)
+    set_target_properties(fake_nvml_${driver} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  endforeach()
+  target_compile_definitions(fake_nvml_old PRIVATE OLD_DRIVER)
   add_executable(slabs_check kernels/slabs_check.cpp)
   target_link_libraries(slabs_check PRIVATE warpmark_kernels warpmark_launcher warpmark_options)
   set_source_files_properties(bench/ranks_test.cpp PROPERTIES
@@ -67,7 +73,7 @@ if(WARPMARK_BENCH AND WARPMARK_SUITE)
   warpmark_test(bench_test
     SOURCES ${bench_tests}
     LINK warpmark_families
-    NEEDS bench faulty_bench mixed_bench mixed_bench_library_main slabs_check warpmark-himeno
+    NEEDS bench fake_nvml_new fake_nvml_old faulty_bench mixed_bench mixed_bench_library_main slabs_check warpmark-himeno
     PROPERTIES RESOURCE_LOCK gpu)
 endif()
 

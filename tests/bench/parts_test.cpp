@@ -6,7 +6,6 @@
 #include "bench/harness/cli/terminal.hpp"
 #include "bench/harness/device/gpu.hpp"
 #include "bench/harness/device/hardware_counters.hpp"
-#include "bench/harness/device/monitor.hpp"
 #include "bench/harness/library.hpp"
 #include "bench/harness/measure/samples.hpp"
 
@@ -62,12 +61,6 @@ TEST(HardwareCounters, RatiosNeedRequestsAndTotalsArePerOperation) {
                                           2);
   const std::map<std::string, double> expected{{"sectors_per_request", 8}, {"load_requests", 5}, {"l2_hit_pct", 50}};
   EXPECT_EQ(counters, expected);
-}
-
-TEST(Monitor, AnIdleCardIsNotThrottled) {
-  EXPECT_EQ(throttle_cause(0x1), "");
-  EXPECT_EQ(throttle_cause(0x4), "its power limit");
-  EXPECT_EQ(throttle_cause(0x48), "its temperature");
 }
 
 TEST(Progress, EstimatesTheTimeLeft) { EXPECT_EQ(progress_text(10, 40, 22, "Row"), "[10/40, about 1:06 left] Row"); }

@@ -21,16 +21,20 @@ struct ProcessInfo {
   unsigned compute_instance;
 };
 
-}  // namespace
+struct Temperature {
+  unsigned version = sizeof(Temperature) | 1U << 24U;
+  int sensor = kDieSensor;
+  int celsius = 0;
+};
 
-std::string throttle_cause(unsigned long long reasons) {
-  constexpr unsigned long long kPowerCapOrBrake = 0x04U | 0x80U;
-  constexpr unsigned long long kThermal = 0x20U | 0x40U;
-  constexpr unsigned long long kHardwareSlowdown = 0x08U;
-  if ((reasons & kThermal) != 0) return "its temperature";
-  if ((reasons & kPowerCapOrBrake) != 0) return "its power limit";
-  return (reasons & kHardwareSlowdown) != 0 ? "a hardware slowdown" : "";
+// NVML counts the cards in its own order, and ignores CUDA_VISIBLE_DEVICES.
+std::string pci_address_of(int device) {
+  std::array<char, 32> address{};
+  cuda_check(cudaDeviceGetPCIBusId(address.data(), address.size(), device));
+  return address.data();
 }
+
+}  // namespace
 
 template <typename... Arguments>
 bool Monitor::call(const char* function, Arguments... arguments) const {
@@ -38,11 +42,10 @@ bool Monitor::call(const char* function, Arguments... arguments) const {
   return found != nullptr && found(arguments...) == kSuccess;
 }
 
-Monitor::Monitor(int device) {
-  // By bus address, since NVML counts the cards in its own order and ignores CUDA_VISIBLE_DEVICES.
-  std::array<char, 32> address{};
-  cuda_check(cudaDeviceGetPCIBusId(address.data(), address.size(), device));
-  if (!call("nvmlInit_v2") || !call("nvmlDeviceGetHandleByPciBusId_v2", address.data(), &card_)) card_ = nullptr;
+Monitor::Monitor(int device) : Monitor(pci_address_of(device), "libnvidia-ml.so.1") {}
+
+Monitor::Monitor(const std::string& pci_address, const std::string& library) : nvml_{library} {
+  if (!call("nvmlInit_v2") || !call("nvmlDeviceGetHandleByPciBusId_v2", pci_address.c_str(), &card_)) card_ = nullptr;
 }
 
 std::string Monitor::driver_version() const {
@@ -66,25 +69,43 @@ std::map<std::string, double> Monitor::readings() const {
   unsigned value = 0;
   if (call("nvmlDeviceGetClockInfo", card_, kSmClock, &value)) readings["sm_clock_mhz"] = value;
   if (call("nvmlDeviceGetClockInfo", card_, kMemoryClock, &value)) readings["memory_clock_mhz"] = value;
-  if (call("nvmlDeviceGetTemperature", card_, kDieSensor, &value)) readings["temperature_c"] = value;
   if (call("nvmlDeviceGetPowerUsage", card_, &value)) readings["power_watts"] = value * 1e-3;
+  // The second is deprecated in CUDA 13, and the drivers of CUDA 12.0 lack the first.
+  if (Temperature temperature; call("nvmlDeviceGetTemperatureV", card_, &temperature)) {
+    readings["temperature_c"] = temperature.celsius;
+  } else if (call("nvmlDeviceGetTemperature", card_, kDieSensor, &value)) {
+    readings["temperature_c"] = value;
+  }
   return readings;
 }
 
-std::vector<std::string> Monitor::disturbances() const {
-  std::vector<std::string> found;
-  if (card_ == nullptr) return found;
+std::optional<double> Monitor::joules() const {
+  unsigned long long millijoules = 0;
+  if (card_ == nullptr || !call("nvmlDeviceGetTotalEnergyConsumption", card_, &millijoules)) return std::nullopt;
+  return static_cast<double>(millijoules) * 1e-3;
+}
+
+std::string Monitor::throttle_cause() const {
+  constexpr unsigned long long kPowerCapOrBrake = 0x04U | 0x80U;
+  constexpr unsigned long long kThermal = 0x20U | 0x40U;
+  constexpr unsigned long long kHardwareSlowdown = 0x08U;
   unsigned long long reasons = 0;
-  if (call("nvmlDeviceGetCurrentClocksThrottleReasons", card_, &reasons) && !throttle_cause(reasons).empty()) {
-    found.push_back("the card was throttled by " + throttle_cause(reasons));
-  }
-  // Counted, not compared with our own ID: in a container NVML reports the host's.
+  // As with the temperature, the second is for older drivers.
+  const bool known = card_ != nullptr && (call("nvmlDeviceGetCurrentClocksEventReasons", card_, &reasons) ||
+                                          call("nvmlDeviceGetCurrentClocksThrottleReasons", card_, &reasons));
+  if (!known) return "";
+  if ((reasons & kThermal) != 0) return "its temperature";
+  if ((reasons & kPowerCapOrBrake) != 0) return "its power limit";
+  return (reasons & kHardwareSlowdown) != 0 ? "a hardware slowdown" : "";
+}
+
+unsigned Monitor::compute_processes() const { return count_processes("nvmlDeviceGetComputeRunningProcesses_v3"); }
+unsigned Monitor::graphics_processes() const { return count_processes("nvmlDeviceGetGraphicsRunningProcesses_v3"); }
+
+unsigned Monitor::count_processes(const char* function) const {
   std::array<ProcessInfo, 128> processes{};
   unsigned count = processes.size();
-  if (call("nvmlDeviceGetComputeRunningProcesses_v3", card_, &count, processes.data()) && count > 1) {
-    found.emplace_back("another process is using the card");
-  }
-  return found;
+  return card_ != nullptr && call(function, card_, &count, processes.data()) ? count : 0;
 }
 
 }  // namespace warpmark

@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "kernels/support/shared_library.hpp"
 
@@ -13,6 +12,7 @@ namespace warpmark {
 class Monitor {
  public:
   explicit Monitor(int device);
+  Monitor(const std::string& pci_address, const std::string& library);
 
   explicit operator bool() const { return card_ != nullptr; }
   [[nodiscard]] std::string driver_version() const;
@@ -23,18 +23,23 @@ class Monitor {
   /// `sm_clock_mhz`, `memory_clock_mhz`, `temperature_c` and `power_watts`, as far as the card reports them.
   [[nodiscard]] std::map<std::string, double> readings() const;
 
-  /// What is disturbing measurements at this moment: throttling, or another process.
-  [[nodiscard]] std::vector<std::string> disturbances() const;
+  /// Since the driver was loaded. It moves in steps, about ten a second.
+  [[nodiscard]] std::optional<double> joules() const;
+
+  /// What holds the clocks down at this moment, as in "its power limit". Empty if nothing does.
+  [[nodiscard]] std::string throttle_cause() const;
+
+  /// They are counted, not compared with our own ID: in a container NVML reports the host's.
+  [[nodiscard]] unsigned compute_processes() const;
+  [[nodiscard]] unsigned graphics_processes() const;
 
  private:
   template <typename... Arguments>
   bool call(const char* function, Arguments... arguments) const;
+  [[nodiscard]] unsigned count_processes(const char* function) const;
 
-  SharedLibrary nvml_{"libnvidia-ml.so.1"};
+  SharedLibrary nvml_;
   void* card_ = nullptr;
 };
-
-/// Why the clocks are held down, from NVML's mask of reasons. Empty if it is for nothing that disturbs a row.
-std::string throttle_cause(unsigned long long reasons);
 
 }  // namespace warpmark

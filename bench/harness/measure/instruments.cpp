@@ -9,6 +9,8 @@ Instruments::Instruments(const std::optional<Gpu>& gpu) {
   if (!gpu) return;
   monitor_.emplace(gpu->index);
   if (!*monitor_) say("clocks and power are not recorded: NVML, which comes with the driver, does not answer");
+  // Not a warning on each row: on a desktop it would always be there, and hide the others.
+  if (monitor_->graphics_processes() > 0) say("the card also draws graphics, which can disturb the times");
 }
 
 GpuTimer& Instruments::gpu_timer() {

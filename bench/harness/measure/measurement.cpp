@@ -241,7 +241,9 @@ void Measurement::watch_card() {
     // A reading that only some repetitions have would upset the library's statistics.
     if (!record_.measured || record_.counters.contains(name)) state_.counters[name] = value;
   }
-  for (const std::string& disturbance : monitor->disturbances()) record_.warnings.insert(disturbance);
+  if (const std::string cause = monitor->throttle_cause(); !cause.empty())
+    record_.warnings.insert("the card was throttled by " + cause);
+  if (monitor->compute_processes() > 1) record_.warnings.insert("another process is using the card");
 }
 
 void Measurement::add_rates(const Job& job, const Summary& summary) {

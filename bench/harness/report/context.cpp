@@ -44,6 +44,7 @@ Json gpu_fields(const Gpu& gpu, const std::optional<Monitor>& monitor) {
           {"gpu_compute_capability", concat(gpu.properties.major, ".", gpu.properties.minor)},
           {"gpu_multiprocessors", gpu.properties.multiProcessorCount},
           {"gpu_memory_bytes", gpu.properties.totalGlobalMem},
+          {"gpu_graphics_processes", monitor ? monitor->graphics_processes() : 0},
           {"gpu_driver", driver.empty() ? "for CUDA " + cuda_version_text(cuda_driver_version()) : driver},
           {"cuda_driver", cuda_version_text(cuda_driver_version())}};
 }
