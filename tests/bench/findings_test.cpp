@@ -72,6 +72,11 @@ TEST(Interval, ShortKernelsAndSlowDriversPass) {
   EXPECT_FALSE(judge_interval({5e-6, 150e-6}, {2e-6, 90e-6}, 300e-6));
 }
 
+TEST(ShareOfArithmetic, FarAboveTheCeilingIsDoubted) {
+  EXPECT_FALSE(judge_share_of_arithmetic(104));
+  EXPECT_FALSE(judge_share_of_arithmetic(179).value().is_certain);
+}
+
 TEST(DramWarning, IsOnlyForRowsThatMustFetchTheirBytes) {
   EXPECT_THAT(dram_warning({.bound = Bound::kDramRead}, 4e12, 3e12), HasSubstr("3000 GB/s"));
   EXPECT_EQ(dram_warning({.bound = Bound::kDramRead}, 2e12, 3e12), "");

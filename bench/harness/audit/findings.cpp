@@ -74,6 +74,14 @@ std::optional<Finding> judge_interval(const Interval& row, const Interval& empty
                         " apart, as with no work at all", kCure)};
 }
 
+std::optional<Finding> judge_share_of_arithmetic(double pct_of_bound) {
+  constexpr double kHighestPct = 110;  // A ceiling is measured too, perhaps at a lower clock.
+  if (pct_of_bound <= kHighestPct) return std::nullopt;
+  return Finding{false,
+                 "far above its ceiling: it runs on other units, such as tensor cores, or it does fewer flops than it "
+                 "declares"};
+}
+
 std::string dram_warning(const Job& job, double bytes_per_second, double nominal_bytes_per_second) {
   const bool from_dram = (job.bound == Bound::kDramRead || job.bound == Bound::kDramCopy) && !job.reuses_on_chip;
   if (!from_dram || nominal_bytes_per_second <= 0 || bytes_per_second <= nominal_bytes_per_second) return "";

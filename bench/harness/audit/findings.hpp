@@ -47,6 +47,9 @@ struct Interval {
 /// `row` has the least overhang of all its samples, `empty` is with no work, and `wall_seconds` is a whole run's.
 std::optional<Finding> judge_interval(const Interval& row, const Interval& empty, double wall_seconds);
 
+/// No cache can explain a rate far above a ceiling of arithmetic.
+std::optional<Finding> judge_share_of_arithmetic(double pct_of_bound);
+
 /// Empty unless the job claims more bytes from DRAM than the hardware can deliver.
 std::string dram_warning(const Job& job, double bytes_per_second, double nominal_bytes_per_second);
 

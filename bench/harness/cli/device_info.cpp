@@ -7,7 +7,7 @@
 
 #include "bench/harness/device/gpu.hpp"
 #include "bench/harness/device/monitor.hpp"
-#include "bench/harness/measure/ceilings.hpp"
+#include "bench/harness/measure/instruments.hpp"
 #include "bench/harness/report/writers.hpp"
 
 namespace warpmark {
@@ -65,13 +65,11 @@ std::optional<double> nominal(Bound bound, const Monitor& monitor) {
 }
 
 void print_ceilings(std::ostream& out) {
-  GpuTimer timer;
-  Ceilings ceilings;
-  const Monitor monitor(current_device());
+  Instruments instruments(Gpu{.index = current_device()});
   for (const Bound bound : {Bound::kDramRead, Bound::kDramCopy, Bound::kFmaFloat, Bound::kFmaDouble,
                             Bound::kHostToDevice, Bound::kDeviceToHost}) {
-    const auto measured = ceilings.get(bound, timer);
-    const auto on_paper = nominal(bound, monitor);
+    const auto measured = instruments.ceiling(bound, true);
+    const auto on_paper = nominal(bound, *instruments.monitor());
     line(out, name_of(bound).title,
          measured ? ceiling_text(bound, *measured) + " measured" : "too little memory to measure",
          on_paper ? ", " + ceiling_text(bound, *on_paper) + " nominal" : "");

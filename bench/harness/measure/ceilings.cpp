@@ -129,10 +129,13 @@ CeilingName name_of(Bound bound) {
   return {"", "", false};
 }
 
-std::optional<double> Ceilings::get(Bound bound, Timer& timer) {
+std::optional<double> Ceilings::get(Bound bound, Timer& timer, CoolDown& cool_down) {
+  if (measured_.contains(bound)) return measured_.at(bound);
   try {
-    if (!measured_.contains(bound)) measured_.emplace(bound, measure(bound, timer));
-    return measured_.at(bound);
+    // Arithmetic follows the clock, which the row before may have brought down. Memory and links hardly do.
+    const auto once = [&] { return measure(bound, timer); };
+    const double rate = name_of(bound).counts_flops ? cool_down.best_rate(once) : once();
+    return measured_[bound] = rate;
   } catch (const CannotRun&) {
     return std::nullopt;
   }

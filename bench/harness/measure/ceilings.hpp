@@ -6,6 +6,7 @@
 
 #include <warpmark/job.hpp>
 
+#include "bench/harness/measure/cool_down.hpp"
 #include "bench/harness/measure/timer.hpp"
 
 namespace warpmark {
@@ -21,7 +22,7 @@ CeilingName name_of(Bound bound);
 class Ceilings {
  public:
   /// Bytes or flops a second. None if there is too little memory to measure it.
-  std::optional<double> get(Bound bound, Timer& timer);
+  std::optional<double> get(Bound bound, Timer& timer, CoolDown& cool_down);
 
   [[nodiscard]] const std::map<Bound, double>& measured() const { return measured_; }
 

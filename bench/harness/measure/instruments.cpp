@@ -1,11 +1,16 @@
 #include "bench/harness/measure/instruments.hpp"
 
+#include <chrono>
+#include <thread>
+
 #include "bench/harness/cli/terminal.hpp"
 #include "bench/harness/device/hardware_counters.hpp"
 
 namespace warpmark {
 
-Instruments::Instruments(const std::optional<Gpu>& gpu) {
+Instruments::Instruments(const std::optional<Gpu>& gpu)
+    : cool_down_([this] { return monitor_ && !monitor_->throttle_cause().empty(); },
+                 [](double seconds) { std::this_thread::sleep_for(std::chrono::duration<double>(seconds)); }) {
   if (!gpu) return;
   monitor_.emplace(gpu->index);
   if (!*monitor_) say("clocks and power are not recorded: NVML, which comes with the driver, does not answer");

@@ -15,10 +15,14 @@ namespace warpmark {
 class Instruments {
  public:
   explicit Instruments(const std::optional<Gpu>& gpu);
+  Instruments(const Instruments&) = delete;
+  Instruments& operator=(const Instruments&) = delete;
+  ~Instruments() = default;
 
   GpuTimer& gpu_timer();
   Timer& timer(bool on_gpu) { return on_gpu ? static_cast<Timer&>(gpu_timer()) : cpu_timer_; }
-  Ceilings& ceilings() { return ceilings_; }
+  std::optional<double> ceiling(Bound bound, bool on_gpu) { return ceilings_.get(bound, timer(on_gpu), cool_down_); }
+  void cool_down() { cool_down_.wait(); }
   [[nodiscard]] const Ceilings& ceilings() const { return ceilings_; }
   [[nodiscard]] const std::optional<Monitor>& monitor() const { return monitor_; }
 
@@ -30,6 +34,7 @@ class Instruments {
   std::optional<GpuTimer> gpu_timer_;
   Ceilings ceilings_;
   std::optional<Monitor> monitor_;
+  CoolDown cool_down_;
   std::optional<CuptiSession> cupti_;
   bool counters_refused_ = false;
 };

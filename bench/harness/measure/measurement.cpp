@@ -88,6 +88,7 @@ double Measurement::measure(const Job& job) {
 
   const bool first_entry = !record_.checked;
   std::optional<BufferAudit> audit = first_entry ? check(job) : std::nullopt;
+  if (spec_.needs_gpu) instruments_.cool_down();
   const double wall_seconds = warm_up(job);
   const Summary summary = time_iterations(job);
   if (audit) audit_interval(summary, wall_seconds);
@@ -262,8 +263,9 @@ void Measurement::add_share_of_bound() {
   if (record_.measured && !record_.counters.contains("pct_of_bound")) return;
   const auto rate = state_.counters.find(name_of(record_.bound).counts_flops ? "flops_per_second" : "bytes_per_second");
   if (rate == state_.counters.end()) throw std::logic_error("a job with a bound must declare its work");
-  if (const auto ceiling = instruments_.ceilings().get(record_.bound, own_timer())) {
-    state_.counters["pct_of_bound"] = 100 * rate->second / (*ceiling * record_.devices);
+  if (const auto ceiling = instruments_.ceiling(record_.bound, spec_.needs_gpu)) {
+    const double pct = state_.counters["pct_of_bound"] = 100 * rate->second / (*ceiling * record_.devices);
+    if (name_of(record_.bound).counts_flops) heed(judge_share_of_arithmetic(pct));
   } else {
     record_.warnings.insert("no pct_of_bound: too little memory is free to measure the ceiling");
   }
