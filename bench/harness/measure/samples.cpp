@@ -6,6 +6,11 @@
 #include <numeric>
 
 namespace warpmark {
+namespace {
+
+constexpr double kBudgetSeconds = 0.05;  // Several hundred rows then take well under a minute.
+
+}  // namespace
 
 Summary summarize(std::vector<double> samples) {
   std::sort(samples.begin(), samples.end());
@@ -25,11 +30,19 @@ Summary summarize(std::vector<double> samples) {
 }
 
 int samples_for(double wall_seconds_of_one) {
-  constexpr double kBudgetSeconds = 0.05;  // Several hundred rows then take well under a minute.
   constexpr double kSlowSeconds = 0.2;
   constexpr double kMost = 1000;
   const double fewest = wall_seconds_of_one > kSlowSeconds ? 3 : 7;
   return static_cast<int>(std::clamp(kBudgetSeconds / std::max(wall_seconds_of_one, 1e-9), fewest, kMost));
+}
+
+int samples_for(double wall_seconds_of_one, double noise_pct) {
+  constexpr double kWantedErrorPct = 0.05;
+  constexpr double kErrorOfOne =
+      0.81;  // The standard error is this many interquartile ranges, over the root of the count.
+  const double wanted = std::pow(kErrorOfOne * noise_pct / kWantedErrorPct, 2);
+  const double affordable = 5 * kBudgetSeconds / std::max(wall_seconds_of_one, 1e-5);
+  return std::max(samples_for(wall_seconds_of_one), static_cast<int>(std::min(wanted, affordable)));
 }
 
 }  // namespace warpmark

@@ -19,4 +19,7 @@ Summary summarize(std::vector<double> samples);
 /// Bounds the wall time of a row, given that of one sample with its flush and all else that is not timed.
 int samples_for(double wall_seconds_of_one);
 
+/// As many more as make the interquartile mean precise, given the noise of a few, within five times the wall time.
+int samples_for(double wall_seconds_of_one, double noise_pct);
+
 }  // namespace warpmark
