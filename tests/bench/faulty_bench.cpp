@@ -70,6 +70,18 @@ void add_cpu_rows(Rows& rows) {
 const Family kCpu({.name = "Cpu", .claims = {{.taught = "Naps <take> time.", .row = "Cpu/Right", .low = 1}}},
                   add_cpu_rows);
 
+void in_batches(Row& row, int batch, bool prepares) {
+  Job job = napping();
+  job.batch = batch;
+  if (prepares) job.prepare = [](cudaStream_t) {};
+  row.measure(job);
+}
+
+const Family kBatch({.name = "Batch"}, [](Rows& rows) {
+  rows.add_cpu("Plain", in_batches, Axis("of", {0, 1, 3}), unnamed(false));
+  rows.add_cpu("Prepared", in_batches, Axis("of", {1, 3}), unnamed(true));
+});
+
 const Family kGpu({.name = "Gpu"}, [](Rows& rows) {
   rows.add<float>("Double", on_gpu,
                   Choice<Fault>("fault", {{"none", Fault::kNone},

@@ -1,6 +1,8 @@
 // The harness, seen from outside, on the rows of faulty_bench.cpp.
 #include <gmock/gmock.h>
 
+#include <chrono>
+
 #include "tests/helpers/bench_run.hpp"
 #include "tests/helpers/gpu_test.hpp"
 
@@ -72,6 +74,32 @@ TEST(Harness, MinTimeIsHonouredWithOrWithoutItsUnit) {
     const BenchRun run = faulty("Cpu/Right", {"--benchmark_min_time=" + value});
     EXPECT_GE(run.value("Cpu/Right", "iterations") * run.value("Cpu/Right", "real_time"), 0.15e6);
   }
+}
+
+TEST(Harness, ABatchReportsTheTimeAndWorkOfOneRun) {
+  const BenchRun own = faulty("^Batch/");
+  EXPECT_EQ(own.row("Batch/Plain/of:3").at("label"), "3 runs back to back; host clock");
+  expect_failed(own, "Batch/Plain/of:0", "from 1 to 512");
+  expect_failed(own, "Batch/Prepared/of:3", "cannot have a `prepare`");
+
+  const BenchRun run = faulty("^Batch/.*/of:1", {"--batch=4", "--benchmark_repetitions=2"});
+  const std::string row = "Batch/Plain/of:1";
+  EXPECT_EQ(run.value(row, "iterations"), 4 * run.value(row, "samples"));
+  EXPECT_GE(run.value(row, "real_time"), 5000);
+  EXPECT_NEAR(run.value(row, "bytes_per_second") * run.value(row, "real_time") * 1e-6, 1000, 1e-6);
+  EXPECT_EQ(run.row("Batch/Prepared/of:1").at("label"), "host clock");
+  EXPECT_EQ(run.json.at("context").at("timing_mode"), "batch of 4");
+}
+
+TEST(Harness, ASustainedRowIsKeptRunningAndTimedInItsSecondHalf) {
+  const auto start = std::chrono::steady_clock::now();
+  const BenchRun run = faulty("Cpu/Right", {"--sustained=1"});
+  const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
+  const double timed_seconds = run.value("Cpu/Right", "iterations") * 0.005;
+  EXPECT_LE(timed_seconds, 0.5);
+  EXPECT_GE(wall.count(), 0.5 + timed_seconds);
+  EXPECT_GT(run.value("Cpu/Right", "iterations"), 10);
+  EXPECT_EQ(run.json.at("context").at("timing_mode"), "sustained");
 }
 
 TEST(Harness, CtrlCEndsAfterTheRowAndLeavesAValidFile) {
@@ -152,6 +180,12 @@ TEST_F(HarnessOnGpu, UnderAnotherProfilerTimesAreStillReported) {
   EXPECT_EQ(run.exit_code, 0);
   EXPECT_EQ(occurrences(run.err, "no hardware counters"), 1);
   EXPECT_GT(run.value(name("none_again"), "real_time"), 0);
+}
+
+TEST_F(HarnessOnGpu, ASustainedRowReportsItsEnergy) {
+  const BenchRun run = faulty("fault:none/", {"--sustained=2"});
+  const double watts = run.value(name("none"), "joules_per_operation") / (run.value(name("none"), "real_time") * 1e-6);
+  EXPECT_NEAR(watts / run.value(name("none"), "power_watts"), 1, 0.5);
 }
 
 TEST_F(HarnessOnGpu, ABadDeviceIndexIsRefused) {

@@ -1,12 +1,16 @@
 // The harness's parts that need no GPU.
 #include <gmock/gmock.h>
 
+#include <atomic>
+#include <thread>
+
 #include <warpmark/family.hpp>
 
 #include "bench/harness/cli/terminal.hpp"
 #include "bench/harness/device/gpu.hpp"
 #include "bench/harness/device/hardware_counters.hpp"
 #include "bench/harness/library.hpp"
+#include "bench/harness/measure/power_meter.hpp"
 #include "bench/harness/measure/samples.hpp"
 
 namespace warpmark {
@@ -27,6 +31,29 @@ TEST(Samples, TheCountBoundsTheWallTime) {
   EXPECT_EQ(samples_for(1e-3), 50);
   EXPECT_EQ(samples_for(0.1), 7);
   EXPECT_EQ(samples_for(5), 3);
+}
+
+TEST(Samples, NoiseGetsMoreOfThemWithinABudget) {
+  EXPECT_EQ(samples_for(2e-4, 0.1), samples_for(2e-4));
+  EXPECT_EQ(samples_for(2e-4, 1.5), 590);
+  EXPECT_EQ(samples_for(2e-4, 30), 1250);
+}
+
+TEST(PowerMeter, MeasuresBetweenTheCountersSteps) {
+  std::vector<EnergyReading> readings;
+  for (int ms = 35; ms < 490; ++ms) readings.push_back({ms * 1e-3, 70 * std::floor(ms / 100.0)});  // 700 W.
+  EXPECT_NEAR(mean_watts(readings).value(), 700, 1e-6);
+  readings.resize(100);
+  EXPECT_EQ(mean_watts(readings), std::nullopt);
+}
+
+TEST(PowerMeter, ReadsWhileTheWorkRuns) {
+  std::atomic<int> reads = 0;
+  const auto work = [&] {
+    while (reads < 5) std::this_thread::yield();
+  };
+  EXPECT_GT(watts_during(work, [&] { return ++reads; }), 0);
+  EXPECT_EQ(watts_during([] {}, [] { return std::nullopt; }), std::nullopt);
 }
 
 TEST(NoGpu, EachCauseHasItsOwnSentence) {

@@ -31,7 +31,8 @@ bool names_hardware(const std::string& key) {
 }  // namespace
 
 std::vector<Difference<std::string>> context_differences(const std::vector<Run>& base, const std::vector<Run>& now) {
-  constexpr std::array<std::pair<const char*, const char*>, 8> kFacts{{{"gpu_name", "GPU"},
+  constexpr std::array<std::pair<const char*, const char*>, 9> kFacts{{{"gpu_name", "GPU"},
+                                                                       {"timing_mode", "way of timing"},
                                                                        {"gpu_driver", "driver"},
                                                                        {"cuda_toolkit", "CUDA toolkit"},
                                                                        {"build_type", "build type"},

@@ -49,16 +49,17 @@ bool follows_time(const std::string& metric) {
 }
 
 bool can_explain(const std::string& counter) {
-  static const std::set<std::string> effects{"iterations",   "samples",       "noise_pct",
-                                             "pct_of_bound", "temperature_c", "power_watts"};
-  return !is_time(counter) && !counter.ends_with("_per_second") && !effects.contains(counter);
+  static const std::set<std::string> effects{"iterations",    "samples",     "noise_pct",           "pct_of_bound",
+                                             "temperature_c", "power_watts", "joules_per_operation"};
+  return !is_time(counter) && !counter.ends_with("_per_second") && !counter.ends_with("_per_joule") &&
+         !effects.contains(counter);
 }
 
 Metric::Metric(std::string metric_name) : name(std::move(metric_name)) {
   const std::string word = lower_case(name);
   constexpr std::array kGood{"per_second", "per_sec",       "/s",           "/sec",         "flops",      "hit_pct",
                              "rate",       "occupancy_pct", "pct_of_bound", "active_lanes", "throughput", "bandwidth",
-                             "qps",        "fps",           "iops",         "bps",          "speedup"};
+                             "qps",        "fps",           "iops",         "bps",          "speedup",    "per_joule"};
   constexpr std::array kBadRates{"miss", "err", "fail", "drop", "loss", "conflict", "false"};
   const bool is_bad_rate =
       word.ends_with("rate") && std::any_of(kBadRates.begin(), kBadRates.end(),

@@ -15,6 +15,8 @@ std::vector<Flag> with_harness_flags(const std::vector<Flag>& family_flags) {
       {"device", "N", "Run on GPU N, as CUDA counts them (default 0)."},
       {"require_gpu", "", "Exit 2 if there is no usable GPU, instead of running only the CPU rows."},
       {"hardware_counters", "", "Add the card's own counters to each row, from an untimed pass."},
+      {"batch", "N", "Time N runs back to back on a warm cache, and report one: for very short kernels."},
+      {"sustained", "SECONDS", "Keep each row running so long, time its second half, and report its energy."},
       {"managed_memory", "", "Add the rows that allocate managed memory. It can hang a shared or virtual card."},
       {"device_info", "", "Describe every GPU, with its measured ceilings, and exit."},
       {"profile", "", "Run each selected row once, in an NVTX range, for Nsight Compute or Systems."},
@@ -66,11 +68,11 @@ Format format_of(const FlagValues& given, const std::string& flag, Format otherw
   throw UsageError(concat("--", flag, " takes console, json or csv, not '", *value, "'"));
 }
 
-double seconds_of(const std::string& flag, const std::string& text) {
+double seconds_of(const std::string& flag, const std::string& text, double shortest = 0) {
   constexpr double kLongest = 3600;
   const auto seconds = to_number<double>(text.substr(0, text.size() - (text.ends_with('s') ? 1 : 0)));
-  if (seconds && *seconds >= 0 && *seconds <= kLongest) return *seconds;
-  throw UsageError(concat("--", flag, " takes seconds from 0 to ", kLongest, ", not '", text, "'"));
+  if (seconds && *seconds >= shortest && *seconds <= kLongest) return *seconds;
+  throw UsageError(concat("--", flag, " takes seconds from ", shortest, " to ", kLongest, ", not '", text, "'"));
 }
 
 /// Takes either spelling, and returns the one that this version of the library wants.
@@ -84,6 +86,25 @@ std::string min_time(const std::string& value, Options& options) {
   constexpr int kMostIterations = 10'000'000;
   options.counting = Counting::kLibrary;
   return concat(whole_number("benchmark_min_time", value.substr(0, value.size() - 1), 1, kMostIterations), "x");
+}
+
+void read_own_flags(const FlagValues& given, Options& options) {
+  options.help = given.contains("help");
+  options.version = given.contains("version");
+  options.require_gpu = given.contains("require_gpu");
+  options.hardware_counters = given.contains("hardware_counters");
+  options.device_info = given.contains("device_info");
+  options.profile = given.contains("profile");
+  constexpr int kHighestDevice = 1023;
+  if (given.contains("device")) options.device = whole_number("device", given.at("device"), 0, kHighestDevice);
+  if (given.contains("batch")) options.batch = whole_number("batch", given.at("batch"), 1, kLargestBatch);
+  // In half a second the energy counter steps five times.
+  if (given.contains("sustained")) options.sustained_seconds = seconds_of("sustained", given.at("sustained"), 1);
+
+  if (options.profile && options.hardware_counters)
+    throw UsageError("--profile leaves the counters to the profiler, so it cannot go with --hardware_counters");
+  if (given.count("profile") + given.count("batch") + given.count("sustained") > 1)
+    throw UsageError("--profile, --batch and --sustained each say how a row is run: give only one");
 }
 
 void read_library_flags(const FlagValues& given, Options& options) {
@@ -135,18 +156,7 @@ Options parse_options(const std::vector<std::string>& arguments, const std::vect
     if (name != "benchmark_min_time") options.library_arguments.push_back(argument);
   }
 
-  options.help = options.flags.contains("help");
-  options.version = options.flags.contains("version");
-  options.require_gpu = options.flags.contains("require_gpu");
-  options.hardware_counters = options.flags.contains("hardware_counters");
-  options.device_info = options.flags.contains("device_info");
-  options.profile = options.flags.contains("profile");
-  constexpr int kHighestDevice = 1023;
-  if (options.flags.contains("device"))
-    options.device = whole_number("device", options.flags["device"], 0, kHighestDevice);
-  if (options.profile && options.hardware_counters) {
-    throw UsageError("--profile leaves the counters to the profiler, so it cannot go with --hardware_counters");
-  }
+  read_own_flags(options.flags, options);
   read_library_flags(for_library, options);
   return options;
 }

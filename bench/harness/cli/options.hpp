@@ -22,6 +22,9 @@ enum class Counting {
   kLibrary,  ///< The library alone: it was given a count, or the harness cannot tell one row from the next.
 };
 
+/// The driver's queue holds about 1,000 launches, and all of a sample must fit in behind the blocking kernel.
+inline constexpr int kLargestBatch = 512;
+
 struct Options {
   Build build;
   bool help = false;
@@ -32,6 +35,8 @@ struct Options {
   bool hardware_counters = false;
   bool device_info = false;
   bool profile = false;
+  std::optional<int> batch;
+  double sustained_seconds = 0;
 
   Counting counting = Counting::kHarness;
   double warmup_seconds = 0;

@@ -9,6 +9,8 @@
 #include <warpmark/kernel_log.hpp>
 
 #include "bench/harness/library.hpp"
+#include "bench/harness/measure/batch.hpp"
+#include "bench/harness/measure/power_meter.hpp"
 
 // The runtime always has these two, but their header comes in a package of its own.
 #if __has_include(<cuda_profiler_api.h>)
@@ -57,6 +59,9 @@ void Measurement::take() {
   }
   add_share_of_bound();  // Only now, when the fixture has freed the memory that measuring a ceiling needs.
   state_.counters.insert(record_.counters.begin(), record_.counters.end());  // Those that only the first entry sets.
+  // One that only later repetitions have would upset the library's statistics.
+  if (record_.measured)
+    std::erase_if(state_.counters, [&](const auto& counter) { return !record_.counters.contains(counter.first); });
   for (const auto& [name, counter] : state_.counters) {
     if (!std::isfinite(counter.value)) throw std::runtime_error(concat("the counter ", name, " is ", counter.value));
   }
@@ -83,24 +88,32 @@ double Measurement::measure(const Job& job) {
   record_.bound = job.bound;
   record_.devices = job.devices;
   record_.crosses_link = job.crosses_link || job.bound == Bound::kHostToDevice || job.bound == Bound::kDeviceToHost;
-  const bool unblocked = record_.blocking_timed_out || (options_.profile && job.clock == Clock::kGatedEvents);
+  const bool unblocked =
+      job.clock == Clock::kGatedEvents && (record_.blocking_timed_out || options_.profile || is_sustained());
   record_.clock = timer().closest(unblocked ? Clock::kEvents : job.clock);
 
   const bool first_entry = !record_.checked;
   std::optional<BufferAudit> audit = first_entry ? check(job) : std::nullopt;
-  if (spec_.needs_gpu) instruments_.cool_down();
-  const double wall_seconds = warm_up(job);
-  const Summary summary = time_iterations(job);
-  if (audit) audit_interval(summary, wall_seconds);
-  if (const std::string label = label_of(job, record_.clock); !label.empty()) state_.SetLabel(label);
-  add_rates(job, summary);
+  if (spec_.needs_gpu && !is_sustained()) instruments_.cool_down();
+  timer().prepare(job, Cache::kWarm);
+  const double run_seconds = host_seconds([&] { timer().time_plainly(job); });
+
+  // The other ranks know only the job itself.
+  if (first_entry) record_.batch = leader_ ? 1 : batch_for(job, options_, run_seconds);
+  const Job timed = batched(job, record_.batch);
+  if (first_entry) record_.samples = count_samples(timed, run_seconds * record_.batch);
+  warm_up(timed, first_entry);
+  const Summary summary = time_iterations(timed);
+  if (audit) audit_interval(summary, run_seconds);
+  if (const std::string label = label_of(timed, record_.clock); !label.empty()) state_.SetLabel(label);
+  add_rates(timed, summary);
 
   // The counters' passes would run the job on this rank alone.
   if (first_entry && options_.hardware_counters && record_.clock != Clock::kHost && !leader_) {
     for (const auto& [name, value] : instruments_.count(job)) state_.counters[name] = value;
   }
   if (audit) heed(audit->after_last_sample([&](const Job& again) { sample(again); }));
-  return finish(summary.seconds / job.operations);
+  return finish(summary.seconds / timed.operations);
 }
 
 double Measurement::relative_time(const Job& job, const std::function<void(cudaStream_t)>& other) {
@@ -155,18 +168,27 @@ void Measurement::heed(const std::optional<Finding>& finding) {
   if (finding) record_.warnings.insert(finding->message);
 }
 
-double Measurement::warm_up(const Job& job) {
-  timer().prepare(job, Cache::kWarm);
-  const double run_seconds = host_seconds([&] { timer().time_plainly(job); });
-  if (record_.samples > 0) return run_seconds;
+int Measurement::count_samples(const Job& job, double run_seconds) {
+  if (options_.profile) return 1;
   // A sample costs its `prepare`, flush and blocking kernel too, so one is tried out.
   const bool costs_more = record_.clock != Clock::kHost || job.prepare;
   const double wall_seconds = costs_more ? host_seconds([&] { sample(job); }) : run_seconds;
-  record_.samples = options_.profile ? 1 : samples_for(wall_seconds);
+  if (is_sustained()) return static_cast<int>(std::clamp(options_.sustained_seconds / 2 / wall_seconds, 3.0, 1e9));
+
+  // Longer samples are steady anyway, and the noise of the host or the link does not average out.
+  constexpr double kShortSeconds = 1e-3;
+  if (record_.clock != Clock::kGatedEvents || record_.crosses_link || wall_seconds > kShortSeconds)
+    return samples_for(wall_seconds);
+  std::vector<double> pilot(16);
+  for (double& seconds : pilot) seconds = sample(job);
+  return samples_for(wall_seconds, summarize(pilot).noise_pct);
+}
+
+void Measurement::warm_up(const Job& job, bool first_entry) {
   // Where the library counts, it does the warming up that its flag asks for.
-  double warm_seconds = record_.counting == Counting::kHarness ? 0 : options_.warmup_seconds;
-  while (warm_seconds < options_.warmup_seconds) warm_seconds += host_seconds([&] { timer().run_plainly(job); });
-  return run_seconds;
+  const double asked = first_entry && record_.counting == Counting::kHarness ? options_.warmup_seconds : 0;
+  for (double done = 0; done < std::max(asked, options_.sustained_seconds / 2);)
+    done += host_seconds([&] { timer().run_plainly(job); });
 }
 
 double Measurement::sample(const Job& job) {
@@ -207,6 +229,23 @@ Summary Measurement::take_samples(const Job& job, benchmark::IterationCount coun
   return summary;
 }
 
+Summary Measurement::take_sustained_samples(const Job& job, benchmark::IterationCount count) {
+  // The other ranks' cards draw power too.
+  if (!spec_.needs_gpu || job.devices > 1) return take_samples(job, count);
+  Summary summary;
+  double seconds = 0;
+  const auto watts = watts_during([&] { seconds = host_seconds([&] { summary = take_samples(job, count); }); },
+                                  [&] { return instruments_.monitor()->joules(); });
+  if (watts) {
+    const double joules = *watts * seconds / static_cast<double>(count) / job.operations;
+    state_.counters["joules_per_operation"] = joules;
+    if (job.work.flops > 0) state_.counters["flops_per_joule"] = job.work.flops / joules;
+  } else {
+    record_.warnings.insert("no joules_per_operation: the card's energy counter did not move");
+  }
+  return summary;
+}
+
 Summary Measurement::time_iterations(const Job& job) {
   const double wanted = std::ceil(static_cast<double>(state_.max_iterations) / job.operations);
   const double samples = std::max<double>(wanted, record_.counting == Counting::kLibrary ? 1 : record_.samples);
@@ -215,7 +254,10 @@ Summary Measurement::time_iterations(const Job& job) {
   state_.counters["samples"] = samples;
 
   Summary summary;
-  const auto take = [&] { summary = take_samples(job, std::llround(samples)); };
+  const auto take = [&] {
+    summary =
+        is_sustained() ? take_sustained_samples(job, std::llround(samples)) : take_samples(job, std::llround(samples));
+  };
   const auto total_seconds = [&] { return summary.seconds / job.operations * static_cast<double>(record_.iterations); };
   if (record_.stopwatch == Stopwatch::kManual) {
     in_librarys_loop(take);
@@ -238,11 +280,8 @@ void Measurement::in_librarys_loop(const std::function<void()>& work) {
 void Measurement::watch_card() {
   const auto& monitor = instruments_.monitor();
   if (!spec_.needs_gpu || !monitor) return;
-  for (const auto& [name, value] : monitor->readings()) {
-    // A reading that only some repetitions have would upset the library's statistics.
-    if (!record_.measured || record_.counters.contains(name)) state_.counters[name] = value;
-  }
-  if (const std::string cause = monitor->throttle_cause(); !cause.empty())
+  for (const auto& [name, value] : monitor->readings()) state_.counters[name] = value;
+  if (const std::string cause = monitor->throttle_cause(); !cause.empty() && !is_sustained())
     record_.warnings.insert("the card was throttled by " + cause);
   if (monitor->compute_processes() > 1) record_.warnings.insert("another process is using the card");
 }
@@ -260,7 +299,6 @@ void Measurement::add_rates(const Job& job, const Summary& summary) {
 
 void Measurement::add_share_of_bound() {
   if (record_.bound == Bound::kNone || options_.profile) return;
-  if (record_.measured && !record_.counters.contains("pct_of_bound")) return;
   const auto rate = state_.counters.find(name_of(record_.bound).counts_flops ? "flops_per_second" : "bytes_per_second");
   if (rate == state_.counters.end()) throw std::logic_error("a job with a bound must declare its work");
   if (const auto ceiling = instruments_.ceiling(record_.bound, spec_.needs_gpu)) {

@@ -39,11 +39,12 @@ class Measurement final : public Entry {
   std::optional<BufferAudit> check(const Job& job);
   void audit_interval(const Summary& summary, double wall_seconds);
   void heed(const std::optional<Finding>& finding);
-  /// The first time, also decides how many samples the row gets. Returns the wall time of a run.
-  double warm_up(const Job& job);
+  int count_samples(const Job& job, double run_seconds);
+  void warm_up(const Job& job, bool first_entry);
   double sample(const Job& job);
   double sample_for_profiler(const Job& job);
   Summary take_samples(const Job& job, benchmark::IterationCount count);
+  Summary take_sustained_samples(const Job& job, benchmark::IterationCount count);
   /// Samples as long as the library wants, and tells it the time.
   Summary time_iterations(const Job& job);
   void in_librarys_loop(const std::function<void()>& work);
@@ -52,6 +53,7 @@ class Measurement final : public Entry {
   double finish(double result);
   void add_rates(const Job& job, const Summary& summary);
   void add_share_of_bound();
+  [[nodiscard]] bool is_sustained() const { return options_.sustained_seconds > 0; }
   Timer& timer() { return leader_ ? *leader_ : own_timer(); }
   Timer& own_timer() { return instruments_.timer(spec_.needs_gpu); }
 

@@ -38,6 +38,7 @@ struct RowRecord {
   bool measured = false;
   /// The harness's choice. It is made once, since the library wants the same iterations in every repetition.
   int samples = 0;
+  int batch = 0;
   benchmark::IterationCount iterations = 0;
   bool blocking_timed_out = false;
   Clock clock = Clock::kGatedEvents;

@@ -29,6 +29,12 @@ std::string cpu_model() {
   return "unknown";
 }
 
+std::string mode_of(const Options& options) {
+  if (options.sustained_seconds > 0) return "sustained";
+  if (options.profile) return "profile";
+  return options.batch ? concat("batch of ", *options.batch) : "burst";
+}
+
 std::string uuid_of(const Gpu& gpu) {
   std::string digits;
   for (const char byte : gpu.properties.uuid.bytes)
@@ -68,6 +74,7 @@ RunContext describe_run(const benchmark::BenchmarkReporter::Context& library_con
                     {"commit", or_unknown(session.options().build.commit)},
                     {"build_type", or_unknown(session.options().build.type)},
                     {"cuda_toolkit", cuda_version_text(CUDART_VERSION)}};
+  context.fields["timing_mode"] = mode_of(session.options());
   if (const auto& gpu = session.search().gpu) context.fields.update(gpu_fields(*gpu, session.instruments().monitor()));
   // What the user gives with --benchmark_context wins, so that a packaged build can be told its commit.
   for (const auto& [key, value] : library::custom_context()) context.fields[key] = value;

@@ -75,6 +75,9 @@ struct Job {
   bool crosses_link = false;
   /// Each run goes on from where the last one ended, as a simulation does, so only the first can be checked.
   bool evolves = false;
+  /// For a kernel of a few microseconds: a sample is this many runs back to back, on a warm cache and with no
+  /// `prepare`.
+  int batch = 1;
 };
 
 }  // namespace warpmark
