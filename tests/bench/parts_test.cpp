@@ -84,7 +84,8 @@ TEST(HardwareCounters, RatiosNeedRequestsAndTotalsArePerOperation) {
                                            {"l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum", 10},
                                            {"l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", 0},
                                            {"l1tex__t_requests_pipe_lsu_mem_global_op_st.sum", 0},
-                                           {"lts__t_sector_hit_rate.pct", 50}},
+                                           {"lts__t_sectors_lookup_hit.sum", 7},
+                                           {"lts__t_sectors_lookup_miss.sum", 7}},
                                           2);
   const std::map<std::string, double> expected{{"sectors_per_request", 8}, {"load_requests", 5}, {"l2_hit_pct", 50}};
   EXPECT_EQ(counters, expected);

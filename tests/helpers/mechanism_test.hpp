@@ -17,12 +17,19 @@ class MechanismTest : public GpuTest {
     family_ = family;
     run_ = run_bench("bench", {"--hardware_counters", "--benchmark_filter=^" + family + "/(" + rows + ")/manual_time"});
     EXPECT_EQ(run_.exit_code, 0) << run_.out << run_.err;
-    if (occurrences(run_.err, "no hardware counters") > 0) [&] { GTEST_SKIP() << run_.err; }();
+    for (const char* excuse :
+         {"for administrators", "another profiler", "has no CUPTI", "CUPTI 12.6 or later was not"}) {
+      if (occurrences(run_.err, excuse) > 0) [&] { GTEST_SKIP() << run_.err; }();
+    }
+    EXPECT_TRUE(IsSkipped() || occurrences(run_.err, "no hardware counters") == 0) << run_.err;
     return !IsSkipped() && !HasFailure();
   }
 
   [[nodiscard]] double of(const std::string& row, const std::string& counter) const {
     return run_.value(family_ + "/" + row, counter);
+  }
+  [[nodiscard]] std::string limiter_of(const std::string& row) const {
+    return run_.row(family_ + "/" + row).value("limiter", "");
   }
 
  private:

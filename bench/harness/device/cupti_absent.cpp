@@ -10,9 +10,15 @@ namespace {
 
 }  // namespace
 
+std::vector<std::string> metrics_on_chip(const std::string& /*chip*/, const std::vector<std::string>& /*metrics*/) {
+  refuse();
+}
+
 struct CuptiSession::State {};
 CuptiSession::CuptiSession(const std::vector<std::string>& /*metrics*/) { refuse(); }
 CuptiSession::~CuptiSession() = default;
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static)
+bool CuptiSession::has(const std::string& /*metric*/) const { refuse(); }
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
 MetricValues CuptiSession::collect(const std::function<void()>& /*prepare*/, const std::function<void()>& /*run*/) {
   refuse();

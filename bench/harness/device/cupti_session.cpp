@@ -5,7 +5,9 @@
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include <warpmark/device.hpp>
 #include <warpmark/text.hpp>
@@ -78,10 +80,11 @@ class MetricCatalogue {
  public:
   /// CUPTI keeps a pointer to `availability`.
   MetricCatalogue(const char* chip, const Image& availability)
-      : object_(WARPMARK_CUPTI(cuptiProfilerHostInitialize)(CUpti_Profiler_Host_Initialize_Params_STRUCT_SIZE,
-                                                            {.profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER,
-                                                             .pChipName = chip,
-                                                             .pCounterAvailabilityImage = availability.data()})
+      : object_(WARPMARK_CUPTI(cuptiProfilerHostInitialize)(
+                    CUpti_Profiler_Host_Initialize_Params_STRUCT_SIZE,
+                    {.profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER,
+                     .pChipName = chip,
+                     .pCounterAvailabilityImage = availability.empty() ? nullptr : availability.data()})
                     .pHostObject) {}
   MetricCatalogue(const MetricCatalogue&) = delete;
   MetricCatalogue& operator=(const MetricCatalogue&) = delete;
@@ -91,7 +94,7 @@ class MetricCatalogue {
         .attempt(parameters, CUpti_Profiler_Host_Deinitialize_Params_STRUCT_SIZE);
   }
 
-  /// False if the chip lacks one of them. Metrics that are added together share passes.
+  /// False if the chip lacks one of them, and from then on for any. Metrics that are added together share passes.
   bool add(std::vector<const char*> metrics) {
     CUpti_Profiler_Host_ConfigAddMetrics_Params parameters{
         .pHostObject = object_, .ppMetricNames = metrics.data(), .numMetrics = metrics.size()};
@@ -202,11 +205,30 @@ Image counter_availability() {
   return image;
 }
 
+std::vector<std::string> accepted(const char* chip, const Image& availability,
+                                  const std::vector<std::string>& metrics) {
+  std::vector<std::string> known;
+  std::optional<MetricCatalogue> trial;
+  for (const std::string& metric : metrics) {
+    if (!trial) trial.emplace(chip, availability);
+    if (trial->add({metric.c_str()})) {
+      known.push_back(metric);
+    } else {
+      trial.reset();
+    }
+  }
+  return known;
+}
+
 }  // namespace
 
+std::vector<std::string> metrics_on_chip(const std::string& chip, const std::vector<std::string>& metrics) {
+  return accepted(chip.c_str(), {}, metrics);
+}
+
 struct CuptiSession::State {
-  std::vector<std::string> wanted;
-  std::vector<const char*> metrics;  ///< Those of `wanted` that the chip has.
+  std::vector<std::string> names;
+  std::vector<const char*> metrics;  ///< The same, as CUPTI takes them.
   Image availability;
   std::unique_ptr<MetricCatalogue> catalogue;
   Image configuration;
@@ -219,12 +241,9 @@ CuptiSession::CuptiSession(const std::vector<std::string>& metrics) : state_(std
       WARPMARK_CUPTI(cuptiDeviceGetChipName)(CUpti_Device_GetChipName_Params_STRUCT_SIZE,
                                              {.deviceIndex = static_cast<std::size_t>(current_device())})
           .pChipName;
-  state_->wanted = metrics;
   state_->availability = counter_availability();
-  MetricCatalogue trial(chip, state_->availability);
-  for (const std::string& metric : state_->wanted) {
-    if (trial.add({metric.c_str()})) state_->metrics.push_back(metric.c_str());
-  }
+  state_->names = accepted(chip, state_->availability, metrics);
+  for (const std::string& name : state_->names) state_->metrics.push_back(name.c_str());
   state_->catalogue = std::make_unique<MetricCatalogue>(chip, state_->availability);
   if (!state_->catalogue->add(state_->metrics))
     throw CountersUnavailable(concat("CUPTI has none of our metrics for the ", chip));
@@ -233,8 +252,10 @@ CuptiSession::CuptiSession(const std::vector<std::string>& metrics) : state_(std
 
 CuptiSession::~CuptiSession() = default;
 
+bool CuptiSession::has(const std::string& metric) const { return std::ranges::count(state_->names, metric) > 0; }
+
 MetricValues CuptiSession::collect(const std::function<void()>& prepare, const std::function<void()>& run) {
-  constexpr int kMostPasses = 64;  // Ten times what our metrics take.
+  constexpr int kMostPasses = 256;  // Over ten times what our own metrics take.
   RangeProfiler profiler(state_->configuration, state_->metrics);
   for (int pass = 0; pass < kMostPasses; ++pass) {
     prepare();

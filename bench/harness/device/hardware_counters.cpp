@@ -1,5 +1,6 @@
 #include "bench/harness/device/hardware_counters.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <set>
@@ -14,6 +15,7 @@ struct Definition {
   std::string counter;
   Metrics metrics;
   Metrics per{};
+  double scale = 1;
 };
 
 const std::vector<Definition>& definitions() {
@@ -31,11 +33,18 @@ const std::vector<Definition>& definitions() {
       {"active_lanes", {"smsp__thread_inst_executed.sum"}, {"smsp__inst_executed.sum"}},
       {"instructions", {"smsp__inst_executed.sum"}},
       {"achieved_occupancy_pct", {"sm__warps_active.avg.pct_of_peak_sustained_active"}},
-      {"dram_bytes", {"dram__bytes_read.sum", "dram__bytes_write.sum"}},
+      {"dram_bytes", {"dram__bytes.sum"}},
       {"local_memory_bytes",
        {"l1tex__t_bytes_pipe_lsu_mem_local_op_ld.sum", "l1tex__t_bytes_pipe_lsu_mem_local_op_st.sum"}},
-      {"l1_hit_pct", {"l1tex__t_sector_hit_rate.pct"}},
-      {"l2_hit_pct", {"lts__t_sector_hit_rate.pct"}},
+      // CUPTI's own hit rates divide counts from different passes, and so can be over 100.
+      {"l1_hit_pct",
+       {"l1tex__t_sectors_lookup_hit.sum"},
+       {"l1tex__t_sectors_lookup_hit.sum", "l1tex__t_sectors_lookup_miss.sum"},
+       100},
+      {"l2_hit_pct",
+       {"lts__t_sectors_lookup_hit.sum"},
+       {"lts__t_sectors_lookup_hit.sum", "lts__t_sectors_lookup_miss.sum"},
+       100},
       {"load_requests", {"l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum"}},
       {"shared_requests", {"smsp__inst_executed_op_shared_ld.sum", "smsp__inst_executed_op_shared_st.sum"}},
       {"texture_requests", {"l1tex__t_requests_pipe_tex_mem_texture.sum"}},
@@ -74,8 +83,11 @@ std::map<std::string, double> hardware_counters(const MetricValues& metrics, dou
     const auto sum = sum_of(definition.metrics, metrics);
     const double own_divisor = definition.counter.ends_with("_pct") ? 1 : operations;
     const auto divisor = definition.per.empty() ? own_divisor : sum_of(definition.per, metrics);
-    if (sum && divisor && *divisor > 0) counters[definition.counter] = *sum / *divisor;
+    if (sum && divisor && *divisor > 0) counters[definition.counter] = definition.scale * *sum / *divisor;
   }
+  // The warps and the cycles are counted in different passes too.
+  if (const auto found = counters.find("achieved_occupancy_pct"); found != counters.end())
+    found->second = std::min(found->second, 100.0);
   return counters;
 }
 

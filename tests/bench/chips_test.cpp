@@ -1,0 +1,46 @@
+// CUPTI knows every chip by name, so what each can count is tested without one.
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "bench/harness/device/hardware_counters.hpp"
+
+namespace warpmark {
+namespace {
+
+/// Each metric that the chip has, with a count of 1. None if this CUPTI is missing, or older than the chip.
+std::optional<MetricValues> ones_on(const std::string& chip, const std::vector<std::string>& metrics) {
+  try {
+    MetricValues values;
+    for (const std::string& metric : metrics_on_chip(chip, metrics)) values[metric] = 1;
+    return values;
+  } catch (const CountersUnavailable&) {
+    return std::nullopt;
+  }
+}
+
+class Chips : public testing::TestWithParam<std::string> {};
+
+TEST_P(Chips, HaveEveryCounterThatTheirHardwareCanGive) {
+  const auto values = ones_on(GetParam(), hardware_metrics());
+  if (!values) GTEST_SKIP() << "no CUPTI that knows this chip";
+  const std::set<std::string> integrated{"GA10B", "GB10B", "GB20B"};  // Their memory is the host's.
+  const auto counters = hardware_counters(*values, 1);
+  EXPECT_EQ(counters.contains("dram_bytes"), !integrated.contains(GetParam()));
+  EXPECT_EQ(counters.size() - counters.count("dram_bytes"), 14);
+}
+
+// T4, A100, RTX 3060, RTX 4090, L4, H100, B200, RTX 5090, Orin, Thor and GB10.
+INSTANTIATE_TEST_SUITE_P(All, Chips,
+                         testing::Values("TU104", "GA100", "GA106", "AD102", "AD104", "GH100", "GB100", "GB202",
+                                         "GA10B", "GB10B", "GB20B"),
+                         [](const auto& chip) { return chip.param; });
+
+TEST(Cupti, AMetricThatIsLackingDoesNotTakeTheLaterOnesWithIt) {
+  const auto values = ones_on("GH100", {"no__such_metric.sum", "smsp__inst_executed.sum"});
+  if (!values) GTEST_SKIP() << "no CUPTI";
+  EXPECT_THAT(*values, testing::ElementsAre(testing::Key("smsp__inst_executed.sum")));
+}
+
+}  // namespace
+}  // namespace warpmark
