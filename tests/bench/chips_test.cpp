@@ -4,6 +4,7 @@
 #include <set>
 
 #include "bench/harness/device/hardware_counters.hpp"
+#include "bench/harness/device/limiter.hpp"
 
 namespace warpmark {
 namespace {
@@ -19,15 +20,25 @@ std::optional<MetricValues> ones_on(const std::string& chip, const std::vector<s
   }
 }
 
+const std::set<std::string> kIntegrated{"GA10B", "GB10B", "GB20B"};  // Their memory is the host's.
+
 class Chips : public testing::TestWithParam<std::string> {};
 
 TEST_P(Chips, HaveEveryCounterThatTheirHardwareCanGive) {
   const auto values = ones_on(GetParam(), hardware_metrics());
   if (!values) GTEST_SKIP() << "no CUPTI that knows this chip";
-  const std::set<std::string> integrated{"GA10B", "GB10B", "GB20B"};  // Their memory is the host's.
   const auto counters = hardware_counters(*values, 1);
-  EXPECT_EQ(counters.contains("dram_bytes"), !integrated.contains(GetParam()));
+  EXPECT_EQ(counters.contains("dram_bytes"), !kIntegrated.contains(GetParam()));
   EXPECT_EQ(counters.size() - counters.count("dram_bytes"), 14);
+}
+
+TEST_P(Chips, HaveWhatTheLimiterNeeds) {
+  const auto values = ones_on(GetParam(), limiter_metrics());
+  if (!values) GTEST_SKIP() << "no CUPTI that knows this chip";
+  for (const std::string& metric : limiter_metrics()) {
+    EXPECT_TRUE(values->contains(metric) || (metric.starts_with("dram__") && kIntegrated.contains(GetParam())))
+        << metric;
+  }
 }
 
 // T4, A100, RTX 3060, RTX 4090, L4, H100, B200, RTX 5090, Orin, Thor and GB10.

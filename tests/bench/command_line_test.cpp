@@ -27,6 +27,8 @@ TEST(CommandLine, BadInputGetsOneSentenceAndExit2) {
       {"--require_gpu", "no usable GPU"},
       {"--require_gpu=maybe", "takes true or false"},
       {"--device_info", "no usable GPU"},
+      {"--hardware_counters=dram", "metrics such as dram__bytes.sum, not 'dram'"},
+      {"--hardware_counters=sm__cycles_active.sum,", "not ''"},
       {"--batch=0", "from 1 to 512"},
       {"--sustained=0.1", "seconds from 1 to"},
       {"--sustained", "needs a value"},

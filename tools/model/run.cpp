@@ -49,8 +49,9 @@ bool follows_time(const std::string& metric) {
 }
 
 bool can_explain(const std::string& counter) {
-  static const std::set<std::string> effects{"iterations",    "samples",     "noise_pct",           "pct_of_bound",
-                                             "temperature_c", "power_watts", "joules_per_operation"};
+  static const std::set<std::string> effects{"iterations",           "samples",         "noise_pct",
+                                             "pct_of_bound",         "temperature_c",   "power_watts",
+                                             "joules_per_operation", "busiest_unit_pct"};
   return !is_time(counter) && !counter.ends_with("_per_second") && !counter.ends_with("_per_joule") &&
          !effects.contains(counter);
 }

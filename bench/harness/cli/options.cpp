@@ -14,7 +14,8 @@ std::vector<Flag> with_harness_flags(const std::vector<Flag>& family_flags) {
   std::vector<Flag> flags{
       {"device", "N", "Run on GPU N, as CUDA counts them (default 0)."},
       {"require_gpu", "", "Exit 2 if there is no usable GPU, instead of running only the CPU rows."},
-      {"hardware_counters", "", "Add the card's own counters to each row, from an untimed pass."},
+      {"hardware_counters", "",
+       "Add the card's own counters, and what limits each row. =A,B adds CUPTI's metrics A and B."},
       {"batch", "N", "Time N runs back to back on a warm cache, and report one: for very short kernels."},
       {"sustained", "SECONDS", "Keep each row running so long, time its second half, and report its energy."},
       {"managed_memory", "", "Add the rows that allocate managed memory. It can hang a shared or virtual card."},
@@ -38,18 +39,34 @@ bool is_truthy(const std::string& text) {
   return std::find(no.begin(), no.end(), upper_case(text)) == no.end();
 }
 
+std::optional<bool> switch_value(const std::string& text) {
+  if (text == "true" || text == "1") return true;
+  return text == "false" || text == "0" ? std::optional(false) : std::nullopt;
+}
+
 void take_own_flag(const Flag& flag, const std::optional<std::string>& value, FlagValues& flags) {
   if (!flag.value.empty()) {
     if (!value || value->empty())
       throw UsageError(concat("--", flag.name, " needs a value: --", flag.name, "=", flag.value));
     flags[flag.name] = *value;
-  } else if (!value || value == "true" || value == "1") {
-    flags[flag.name] = "";
-  } else if (value == "false" || value == "0") {
-    flags.erase(flag.name);
-  } else {
-    throw UsageError(concat("--", flag.name, " takes true or false, not '", *value, "'"));
+    return;
   }
+  const std::optional<bool> on = switch_value(value.value_or("true"));
+  if (!on) throw UsageError(concat("--", flag.name, " takes true or false, not '", *value, "'"));
+  if (*on) flags[flag.name] = "";
+  if (!*on) flags.erase(flag.name);
+}
+
+void add_metrics(const std::string& list, std::vector<std::string>& metrics) {
+  constexpr std::size_t kMostMetrics = 256;
+  for (const std::string& name : split(list, ',')) {
+    if (name.find("__") == std::string::npos ||
+        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.") != std::string::npos)
+      throw UsageError(concat("--hardware_counters takes metrics such as dram__bytes.sum, not '", name, "'"));
+    metrics.push_back(name);
+  }
+  if (metrics.size() > kMostMetrics)
+    throw UsageError(concat("--hardware_counters takes at most ", kMostMetrics, " metrics"));
 }
 
 /// One of Google Benchmark's flags, which may also come from the environment.
@@ -147,6 +164,11 @@ Options parse_options(const std::vector<std::string>& arguments, const std::vect
     const std::string name = argument.starts_with("--") ? argument.substr(0, equals).substr(2) : "";
     const auto value = equals == std::string::npos ? std::nullopt : std::optional(argument.substr(equals + 1));
     const auto flag = std::find_if(known.begin(), known.end(), [&](const Flag& each) { return each.name == name; });
+    if (name == "hardware_counters" && value && !switch_value(*value)) {
+      options.flags[name] = "";
+      add_metrics(*value, options.own_metrics);
+      continue;
+    }
     if (flag != known.end()) {
       take_own_flag(*flag, value, options.flags);
       continue;

@@ -33,6 +33,7 @@ struct Options {
   std::optional<int> device;
   bool require_gpu = false;
   bool hardware_counters = false;
+  std::vector<std::string> own_metrics;
   bool device_info = false;
   bool profile = false;
   std::optional<int> batch;

@@ -5,7 +5,9 @@
 #include <cctype>
 #include <charconv>
 #include <optional>
+#include <sstream>
 #include <string>
+#include <vector>
 
 namespace warpmark {
 
@@ -15,6 +17,14 @@ std::optional<Number> to_number(const std::string& text) {
   Number number{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   return error == std::errc{} && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+/// Empty pieces are kept, so that the caller can refuse them.
+inline std::vector<std::string> split(const std::string& text, char separator) {
+  std::vector<std::string> pieces;
+  std::istringstream stream(text + separator);
+  for (std::string piece; std::getline(stream, piece, separator);) pieces.push_back(piece);
+  return pieces;
 }
 
 inline std::string upper_case(std::string text) {

@@ -77,7 +77,8 @@ std::vector<std::string> hardware_metrics() {
   return {names.begin(), names.end()};
 }
 
-std::map<std::string, double> hardware_counters(const MetricValues& metrics, double operations) {
+std::map<std::string, double> hardware_counters(const MetricValues& metrics, double operations,
+                                                const Metrics& own_metrics) {
   std::map<std::string, double> counters;
   for (const Definition& definition : definitions()) {
     const auto sum = sum_of(definition.metrics, metrics);
@@ -88,6 +89,10 @@ std::map<std::string, double> hardware_counters(const MetricValues& metrics, dou
   // The warps and the cycles are counted in different passes too.
   if (const auto found = counters.find("achieved_occupancy_pct"); found != counters.end())
     found->second = std::min(found->second, 100.0);
+  for (const std::string& metric : own_metrics) {
+    if (const auto value = sum_of({metric}, metrics))
+      counters[metric] = *value / (metric.ends_with(".sum") ? operations : 1);
+  }
   return counters;
 }
 

@@ -1,6 +1,7 @@
 #include "bench/harness/measure/instruments.hpp"
 
 #include <chrono>
+#include <set>
 #include <thread>
 
 #include "bench/harness/cli/terminal.hpp"
@@ -8,14 +9,22 @@
 
 namespace warpmark {
 
-Instruments::Instruments(const std::optional<Gpu>& gpu)
-    : cool_down_([this] { return monitor_ && !monitor_->throttle_cause().empty(); },
+Instruments::Instruments(const std::optional<Gpu>& gpu, std::vector<std::string> own_metrics)
+    : own_metrics_(std::move(own_metrics)),
+      cool_down_([this] { return monitor_ && !monitor_->throttle_cause().empty(); },
                  [](double seconds) { std::this_thread::sleep_for(std::chrono::duration<double>(seconds)); }) {
   if (!gpu) return;
   monitor_.emplace(gpu->index);
   if (!*monitor_) say("clocks and power are not recorded: NVML, which comes with the driver, does not answer");
   // Not a warning on each row: on a desktop it would always be there, and hide the others.
   if (monitor_->graphics_processes() > 0) say("the card also draws graphics, which can disturb the times");
+  for (const std::string& metric : own_metrics_) {
+    with_cupti([&](const CuptiSession& cupti) {
+      if (cupti.has(metric)) return;
+      throw UsageError(concat("--hardware_counters: this card has no metric '", metric,
+                              "'. 'ncu --query-metrics' lists them, and each needs an ending such as .sum"));
+    });
+  }
 }
 
 GpuTimer& Instruments::gpu_timer() {
@@ -23,19 +32,31 @@ GpuTimer& Instruments::gpu_timer() {
   return *gpu_timer_;
 }
 
-std::map<std::string, double> Instruments::count(const Job& job) {
-  if (counters_refused_) return {};
-  try {
-    if (!cupti_) cupti_.emplace(hardware_metrics());
+Counted Instruments::count(const Job& job, double seconds) {
+  Counted counted;
+  with_cupti([&](CuptiSession& cupti) {
     const auto prepare = [&] {
       gpu_timer().prepare(job, job.cache);
       cuda_check(cudaDeviceSynchronize());
     };
-    return hardware_counters(cupti_->collect(prepare, [&] { gpu_timer().time_plainly(job); }), job.operations);
+    const MetricValues metrics = cupti.collect(prepare, [&] { gpu_timer().time_plainly(job); });
+    counted = {hardware_counters(metrics, job.operations, own_metrics_), find_limiter(metrics, seconds)};
+  });
+  return counted;
+}
+
+void Instruments::with_cupti(const std::function<void(CuptiSession&)>& work) {
+  if (counters_refused_) return;
+  try {
+    if (!cupti_) {
+      std::set<std::string> all(own_metrics_.begin(), own_metrics_.end());
+      for (const auto& ours : {hardware_metrics(), limiter_metrics()}) all.insert(ours.begin(), ours.end());
+      cupti_.emplace(std::vector(all.begin(), all.end()));
+    }
+    work(*cupti_);
   } catch (const CountersUnavailable& why) {
     counters_refused_ = true;
     say(concat("no hardware counters, only times, because ", why.what()));
-    return {};
   }
 }
 

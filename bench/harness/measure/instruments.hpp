@@ -3,18 +3,26 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "bench/harness/device/cupti_session.hpp"
 #include "bench/harness/device/gpu.hpp"
+#include "bench/harness/device/limiter.hpp"
 #include "bench/harness/device/monitor.hpp"
 #include "bench/harness/measure/ceilings.hpp"
 #include "bench/harness/measure/timer.hpp"
 
 namespace warpmark {
 
+struct Counted {
+  std::map<std::string, double> counters;
+  std::optional<Limiter> limiter;
+};
+
 class Instruments {
  public:
-  explicit Instruments(const std::optional<Gpu>& gpu);
+  /// `own_metrics` are counted beside ours. Throws `UsageError` if the card lacks one.
+  explicit Instruments(const std::optional<Gpu>& gpu, std::vector<std::string> own_metrics = {});
   Instruments(const Instruments&) = delete;
   Instruments& operator=(const Instruments&) = delete;
   ~Instruments() = default;
@@ -26,10 +34,14 @@ class Instruments {
   [[nodiscard]] const Ceilings& ceilings() const { return ceilings_; }
   [[nodiscard]] const std::optional<Monitor>& monitor() const { return monitor_; }
 
-  /// Runs the job a few times, untimed. If the counters cannot be had it says so once, and returns none.
-  std::map<std::string, double> count(const Job& job);
+  /// Runs the job several times, untimed. `seconds` is the time that a run of it got.
+  Counted count(const Job& job, double seconds);
 
  private:
+  /// If the counters cannot be had it says so once, and from then on does nothing.
+  void with_cupti(const std::function<void(CuptiSession&)>& work);
+
+  std::vector<std::string> own_metrics_;
   CpuTimer cpu_timer_;
   std::optional<GpuTimer> gpu_timer_;
   Ceilings ceilings_;

@@ -109,9 +109,8 @@ double Measurement::measure(const Job& job) {
   add_rates(timed, summary);
 
   // The counters' passes would run the job on this rank alone.
-  if (first_entry && options_.hardware_counters && record_.clock != Clock::kHost && !leader_) {
-    for (const auto& [name, value] : instruments_.count(job)) state_.counters[name] = value;
-  }
+  if (first_entry && options_.hardware_counters && record_.clock != Clock::kHost && !leader_)
+    add_hardware_counters(job, summary.seconds / record_.batch);
   if (audit) heed(audit->after_last_sample([&](const Job& again) { sample(again); }));
   return finish(summary.seconds / timed.operations);
 }
@@ -295,6 +294,16 @@ void Measurement::add_rates(const Job& job, const Summary& summary) {
   const std::string warning =
       dram_warning(job, job.work.bytes * per_second, job.devices * nominal_dram_bytes_per_second());
   if (!warning.empty()) record_.warnings.insert(warning);
+}
+
+void Measurement::add_hardware_counters(const Job& job, double run_seconds) {
+  Job as_timed = job;
+  if (record_.batch > 1) as_timed.cache = Cache::kWarm;
+  const Counted counted = instruments_.count(as_timed, run_seconds);
+  for (const auto& [name, value] : counted.counters) state_.counters[name] = value;
+  if (record_.crosses_link || !counted.limiter) return;  // The counters do not see the link.
+  record_.limiter = counted.limiter;
+  state_.counters["busiest_unit_pct"] = counted.limiter->busy_pct;
 }
 
 void Measurement::add_share_of_bound() {

@@ -52,6 +52,7 @@ class Measurement final : public Entry {
   /// Returns the result, here and on the other ranks.
   double finish(double result);
   void add_rates(const Job& job, const Summary& summary);
+  void add_hardware_counters(const Job& job, double run_seconds);
   void add_share_of_bound();
   [[nodiscard]] bool is_sustained() const { return options_.sustained_seconds > 0; }
   Timer& timer() { return leader_ ? *leader_ : own_timer(); }

@@ -8,6 +8,7 @@
 #include <warpmark/family.hpp>
 
 #include "bench/harness/cli/options.hpp"
+#include "bench/harness/device/limiter.hpp"
 
 namespace warpmark {
 
@@ -47,6 +48,7 @@ struct RowRecord {
   int devices = 1;
   benchmark::UserCounters counters{};
   std::set<std::string> warnings{};
+  std::optional<Limiter> limiter{};
 
   /// The library goes on until it has seen half a second, with no limit on wall time, and `MinTime()` would change the
   /// row's name. So where the harness counts, the library is told so many times the true time, and is content at once.

@@ -23,7 +23,7 @@ Session::Session(Options options, GpuSearch search, Team& team, std::vector<std:
     : options_(std::move(options)),
       search_(std::move(search)),
       team_(team),
-      instruments_(search_.gpu),
+      instruments_(search_.gpu, options_.own_metrics),
       order_(options_.interleaved ? std::vector<std::string>() : std::move(names)),
       progress_(runnable * options_.repetitions) {
   running_session = this;

@@ -147,7 +147,9 @@ class ConsoleWriter final : public Writer {
       if (style_.tabular) add_column(name, std::max(static_cast<int>(name.size()) + 1, kTimeWidth), text);
       if (!style_.tabular) notes += concat(notes.empty() ? "" : " ", name, "=", text);
     }
-    if (row.is_fraction() || row.run.aggregate_name == "stddev") notes.clear();
+    const bool is_first = std::exchange(last_row_, row.run.run_name.str()) != row.run.run_name.str();
+    const bool is_repeated = std::exchange(last_notes_, notes) == notes && !is_first;
+    if (is_repeated || row.is_fraction() || row.run.aggregate_name == "stddev") notes.clear();
     if (row.has_time() || titles_.empty()) head_with(titles);
 
     std::string line = without_time_suffix(row.run.benchmark_name());
@@ -155,6 +157,7 @@ class ConsoleWriter final : public Writer {
     line.resize(name_width, ' ');
     if (!row.has_time()) return finish_line(line, "FAILED: " + row.message, kRed);
     finish_line(line + cells, notes, "");
+    if (row.limiter && is_first) finish_line(std::string(kIndent - 2, ' '), row.limiter->sentence, "");
     if (!row.warning.empty() && !row.is_aggregate())
       finish_line(std::string(kIndent - 2, ' '), "warning: " + row.warning, kYellow);
   }
@@ -195,6 +198,8 @@ class ConsoleWriter final : public Writer {
   ConsoleStyle style_;
   std::size_t longest_name_ = 0;
   std::string titles_;
+  std::string last_row_;
+  std::string last_notes_;
   std::optional<LibraryTable> library_table_;
   std::map<std::string, std::set<std::string>> skipped_;  // The names, by reason.
 };

@@ -32,6 +32,8 @@ class JsonWriter final : public Writer {
     if (row.status == Status::kSkipped) json.update({{"skipped", true}, {"skip_message", row.message}});
     if (!row.clock.empty()) json.update({{"clock", row.clock}, {"depends_on", row.depends_on}});
     if (!row.bound.empty()) json["bound"] = row.bound;
+    if (const auto& found = row.limiter)
+      json.update({{"limiter", found->name}, {"busiest_unit", found->busiest_unit}, {"main_stall", found->main_stall}});
     if (!row.warning.empty()) json["warning"] = row.warning;
   }
 

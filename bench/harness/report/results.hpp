@@ -26,6 +26,7 @@ struct ResultRow {
   std::string depends_on{};
   std::string bound{};
   std::string warning{};
+  std::optional<Limiter> limiter{};
 
   [[nodiscard]] bool has_time() const { return status == Status::kRight; }
   [[nodiscard]] bool is_aggregate() const { return run.run_type == library::Run::RT_Aggregate; }

@@ -1,0 +1,26 @@
+// What holds a kernel back, from the card's metrics.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/harness/device/cupti_session.hpp"
+
+namespace warpmark {
+
+struct Limiter {
+  /// `DRAM`, `L2`, `L1`, `shared memory`, `arithmetic`, `tensor cores`, `latency` or `launch`.
+  std::string name;
+  std::string busiest_unit;
+  double busy_pct = 0;
+  std::string main_stall;  ///< By Nsight Compute's name for it.
+  std::string sentence;
+};
+
+std::vector<std::string> limiter_metrics();
+
+/// `seconds` is the measured time of the run that was counted. None if it started no kernel.
+std::optional<Limiter> find_limiter(const MetricValues& metrics, double seconds);
+
+}  // namespace warpmark

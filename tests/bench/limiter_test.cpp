@@ -1,0 +1,65 @@
+#include "bench/harness/device/limiter.hpp"
+
+#include <gmock/gmock.h>
+
+#include "tests/helpers/mechanism_test.hpp"
+
+namespace warpmark::test {
+namespace {
+
+/// A second on a card of 100 multiprocessors at 1 GHz, in which every unit could do 100 of its work.
+Limiter limiter_for(MetricValues counts, double blocks = 1e4, double active_cycles = 1e11) {
+  for (const std::string& metric : limiter_metrics())
+    counts.try_emplace(metric, metric.ends_with("per_second") ? 100 : 1);
+  counts["sm__cycles_elapsed.avg.per_second"] = 1e9;
+  counts["sm__cycles_active.sum.peak_sustained_elapsed.per_second"] = 1e11;
+  counts["sm__cycles_active.sum"] = active_cycles;
+  counts["sm__ctas_launched.sum"] = blocks;
+  return find_limiter(counts, 1).value_or(Limiter{});
+}
+
+TEST(Limiter, IsTheBusiestUnitIfThatIsNearItsPeak) {
+  EXPECT_EQ(limiter_for({{"dram__bytes.sum", 93}, {"lts__t_sectors.sum", 70}}).sentence,
+            "limited by DRAM: DRAM is 93% busy");
+  EXPECT_EQ(limiter_for({{"sm__pipe_fp64_cycles_active.sum", 61}}).name, "arithmetic");
+  EXPECT_EQ(limiter_for({{"sm__pipe_tensor_cycles_active.sum", 104}}).busy_pct, 100);
+  const std::string wavefronts = "l1tex__data_pipe_lsu_wavefronts";
+  EXPECT_EQ(limiter_for({{wavefronts + ".sum", 99}}).name, "L1");
+  EXPECT_EQ(limiter_for({{wavefronts + ".sum", 99}, {wavefronts + "_mem_shared.sum", 90}}).name, "shared memory");
+}
+
+TEST(Limiter, AnIdleCardWaitsForLaunchesOnlyIfItsBlocksAreShort) {
+  EXPECT_EQ(limiter_for({}, 4e5, 4e8).name, "launch");
+  EXPECT_EQ(limiter_for({}, 1, 1e9).name, "latency");
+  const Limiter waiting = limiter_for({{"dram__bytes.sum", 59}, {"smsp__warps_issue_stalled_barrier.sum", 9}}, 1e9);
+  EXPECT_EQ(waiting.sentence, "limited by latency: no unit is over 59% busy, and warps mostly wait for a barrier");
+  EXPECT_EQ(waiting.main_stall, "barrier");
+  EXPECT_EQ(limiter_for({}, 0).name, "") << "a copy starts no kernel";
+}
+
+using LimiterOnGpu = MechanismTest;
+
+TEST_F(LimiterOnGpu, IsRightForTheFamiliesWhoseLimitsAreKnown) {
+  const std::vector<std::array<const char*, 3>> known{{"Bandwidth<float>", "Kernel/op:copy/size:1GiB/width:16", "DRAM"},
+                                                      {"BankConflicts<float>", "Strided/stride:32", "shared memory"},
+                                                      {"Arithmetic<float>", "Throughput/op:fma", "arithmetic"},
+                                                      {"Latency", "Dram", "latency"},
+                                                      {"Launch", "Queued/kernel:tiny/clock:events", "launch"}};
+  for (const auto& [family, row, limiter] : known) {
+    if (!count(family, row)) return;
+    EXPECT_EQ(limiter_of(row), limiter) << family;
+  }
+}
+
+TEST_F(LimiterOnGpu, AnyMetricCanBeAddedAndAnUnknownOneIsRefused) {
+  const std::string row = "Transpose<float>/Naive/size:8192";
+  if (!count("Transpose<float>", "Naive/size:8192")) return;
+  const BenchRun run = run_bench("bench", {"--hardware_counters=sm__ctas_launched.sum", "--benchmark_filter=" + row});
+  EXPECT_EQ(run.value(row, "sm__ctas_launched.sum"), 128 * 128);
+  const Finished unknown = run_program({program("bench"), "--hardware_counters=no__such.sum"});
+  EXPECT_EQ(unknown.exit_code, 2);
+  EXPECT_THAT(unknown.err, testing::HasSubstr("no metric 'no__such.sum'"));
+}
+
+}  // namespace
+}  // namespace warpmark::test
