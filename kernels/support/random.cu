@@ -1,6 +1,8 @@
 #include <warpmark/launch.cuh>
 #include <warpmark/random.hpp>
 
+#include "kernels/support/scalars.cuh"
+
 namespace warpmark {
 namespace {
 
@@ -11,14 +13,12 @@ __global__ void fill(DeviceSpan<T> out, Random<T> random) {
 
 }  // namespace
 
-template <typename T>
-void fill_random(DeviceSpan<T> out, Random<T> random) {
-  launch(fill<T>, one_wave(fill<T>), nullptr, out, random);
+template <typename Scalar>
+void detail::fill_scalars(DeviceSpan<Scalar> out, Random<Scalar> random) {
+  launch(fill<Scalar>, one_wave(fill<Scalar>), nullptr, out, random);
 }
 
-template void fill_random(DeviceSpan<float>, Random<float>);
-template void fill_random(DeviceSpan<double>, Random<double>);
-template void fill_random(DeviceSpan<int>, Random<int>);
-template void fill_random(DeviceSpan<unsigned>, Random<unsigned>);
+#define WARPMARK_INSTANTIATE(Scalar) template void detail::fill_scalars(DeviceSpan<Scalar>, Random<Scalar>);
+WARPMARK_FOR_EACH_SCALAR(WARPMARK_INSTANTIATE)
 
 }  // namespace warpmark

@@ -1,8 +1,6 @@
 // The parts of a row's name: `Family<type>/Variant/axis:value`.
 #pragma once
 
-#include <vector_types.h>
-
 #include <cstddef>
 #include <initializer_list>
 #include <ostream>
@@ -10,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <warpmark/type_name.hpp>
 #include <warpmark/units.hpp>
 
 namespace warpmark {
@@ -61,23 +60,5 @@ inline Choice<std::size_t> byte_sizes(std::string name, std::initializer_list<st
   }
   return {std::move(name), std::move(values)};
 }
-
-/// How a type stands in names. Specialise it for a type of your own.
-template <typename T>
-inline constexpr const char* kTypeName = T::kName;
-template <>
-inline constexpr const char* kTypeName<void> = "";
-template <>
-inline constexpr const char* kTypeName<int> = "int";
-template <>
-inline constexpr const char* kTypeName<unsigned char> = "uint8";
-template <>
-inline constexpr const char* kTypeName<float> = "float";
-template <>
-inline constexpr const char* kTypeName<double> = "double";
-template <>
-inline constexpr const char* kTypeName<float2> = "float2";
-template <>
-inline constexpr const char* kTypeName<float4> = "float4";
 
 }  // namespace warpmark

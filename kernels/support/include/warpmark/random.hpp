@@ -5,9 +5,11 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 
 #include <warpmark/buffer.hpp>
+#include <warpmark/types.hpp>
 #include <warpmark/units.hpp>
 
 namespace warpmark {
@@ -20,31 +22,84 @@ WARPMARK_HOST_DEVICE std::uint32_t random_bits(std::uint64_t seed, std::uint64_t
   return static_cast<std::uint32_t>(bits >> 32U);
 }
 
-/// Values spread evenly from `low` to `high`. Integers stay under `high`.
+enum class RandomDistribution {
+  kUniform,
+  kNormal,  ///< Around the middle, with `low` and `high` six standard deviations away: -6 to 6 is the standard one.
+  kSkewed,  ///< Half of the values lie in the lowest sixteenth of the range.
+};
+
+namespace detail {
+
+/// A place in the range, in 2^32 steps. Integers only, so that the host and the card agree to the bit.
+WARPMARK_HOST_DEVICE std::uint64_t random_place(RandomDistribution distribution, std::uint64_t seed,
+                                                std::uint64_t index) {
+  if (distribution == RandomDistribution::kNormal) {
+    std::uint64_t sum = 0;  // Of twelve uniform numbers: the Irwin-Hall distribution.
+    for (std::uint64_t pair = 0; pair < 6; ++pair) {
+      const std::uint32_t bits = random_bits(seed, 6 * index + pair);
+      sum += (bits >> 16U) + (bits & 0xFFFFU);
+    }
+    return ((sum + 6) << 16U) / 12;
+  }
+  const std::uint64_t uniform = random_bits(seed, index);
+  const std::uint64_t squared = uniform * uniform >> 32U;
+  return distribution == RandomDistribution::kUniform ? uniform : squared * squared >> 32U;
+}
+
+}  // namespace detail
+
+/// Values from `low` to `high`. Integers stay under `high`. Each component of a vector type is drawn by itself.
 template <typename T>
 struct Random {
+  using Scalar = detail::ScalarOf<T>;
+  using Limit = std::conditional_t<detail::kIsNarrowFloat<Scalar>, float, Scalar>;
+
   std::uint64_t seed = 1;
-  T low = 1;
-  T high = std::is_integral_v<T> ? 100 : 2;
+  Limit low = 1;
+  Limit high = std::is_integral_v<Scalar> ? 100 : 2;
   /// Rounds down to whole numbers, whose sums are exact in any order.
   bool whole = false;
+  RandomDistribution distribution = RandomDistribution::kUniform;
 
   WARPMARK_HOST_DEVICE T operator()(std::uint64_t index) const {
-    const std::uint32_t bits = random_bits(seed, index);
-    if constexpr (std::is_integral_v<T>) {
-      return low + static_cast<T>((std::uint64_t{bits} * static_cast<std::uint64_t>(high - low)) >> 32U);
+    if constexpr (detail::kIsVector<T>) {
+      Scalar scalars[detail::kComponents<T>];
+      for (std::size_t n = 0; n < detail::kComponents<T>; ++n)
+        scalars[n] = of_scalars()(index * detail::kComponents<T> + n);
+      T vector;
+      memcpy(static_cast<void*>(&vector), scalars, sizeof(T));
+      return vector;
+    } else if constexpr (std::is_integral_v<T>) {
+      const std::uint64_t place = detail::random_place(distribution, seed, index);
+      const std::uint64_t width = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
+      const std::uint64_t step = width >> 32U;  // Of a 64-bit range, between two places. A second draw fills it.
+      const std::uint64_t offset =
+          place * step + (place * (width & 0xFFFFFFFFU) >> 32U) + (step * random_bits(~seed, index) >> 32U);
+      return static_cast<T>(static_cast<std::uint64_t>(low) + offset);
     } else {
       // Two 24-bit factors have an exact product in double, so it makes no difference who fuses the multiply and add.
       const double width = static_cast<float>(high - low);
-      const double value = low + width * (static_cast<double>(bits >> 8U) * 0x1p-24);
-      return static_cast<T>(whole ? floor(value) : value);
+      const double value =
+          low + width * (static_cast<double>(detail::random_place(distribution, seed, index) >> 8U) * 0x1p-24);
+      return T(static_cast<Limit>(whole ? floor(value) : value));
     }
+  }
+
+  [[nodiscard]] WARPMARK_HOST_DEVICE Random<Scalar> of_scalars() const {
+    return {seed, low, high, whole, distribution};
   }
 };
 
-/// Sets `out[i] = random(i)` on the default stream. For `float`, `double`, `int` and `unsigned`.
+namespace detail {
+template <typename Scalar>
+void fill_scalars(DeviceSpan<Scalar> out, Random<Scalar> random);
+}  // namespace detail
+
+/// Sets `out[i] = random(i)` on the default stream.
 template <typename T>
-void fill_random(DeviceSpan<T> out, Random<T> random);
+void fill_random(DeviceSpan<T> out, Random<T> random) {
+  detail::fill_scalars(out.template as<detail::ScalarOf<T>>(), random.of_scalars());
+}
 
 /// An input on the card, whose values the host knows.
 template <typename T>

@@ -15,6 +15,7 @@
 
 #include <warpmark/buffer.hpp>
 #include <warpmark/text.hpp>
+#include <warpmark/types.hpp>
 
 namespace warpmark {
 
@@ -46,11 +47,26 @@ struct Tolerance {
   double relative = 0;
   double absolute = 0;
 
-  [[nodiscard]] bool accepts(double actual, double expected) const {
+  [[nodiscard]] WARPMARK_HOST_DEVICE bool accepts(double actual, double expected) const {
     if (!std::isfinite(actual) || !std::isfinite(expected)) return actual == expected;
     return std::abs(actual - expected) <= absolute + relative * std::abs(expected);
   }
 };
+
+/// For a result of a few dozen roundings in `float` or `double`, or one that was worked out in `float` and stored in a
+/// narrower type. A sum that cancels needs an absolute tolerance of its own. Integers must be equal.
+template <typename T>
+constexpr Tolerance tolerance_of() {
+  using Scalar = detail::ScalarOf<T>;
+  if (std::is_same_v<Scalar, double>) return {1e-13, 0x1p-1022};
+  if (std::is_same_v<Scalar, float>) return {1e-5, 0x1p-126};
+  // One step of the type, and its smallest number.
+  if (std::is_same_v<Scalar, __half>) return {0x1p-10, 0x1p-24};
+  if (std::is_same_v<Scalar, __nv_bfloat16>) return {0x1p-7, 0x1p-126};
+  if (std::is_same_v<Scalar, __nv_fp8_e4m3>) return {0x1p-3, 0x1p-9};
+  if (std::is_same_v<Scalar, __nv_fp8_e5m2>) return {0x1p-2, 0x1p-16};
+  return {};
+}
 
 inline Verdict close_to(std::string_view what, double actual, double expected, Tolerance tolerance = {}) {
   if (tolerance.accepts(actual, expected)) return Verdict::right();
@@ -67,24 +83,42 @@ concept WideIntegers = std::is_integral_v<Actual> && std::is_integral_v<Expected
 /// How far apart they are, if that is too far.
 template <typename Actual, typename Expected>
 std::optional<double> error_beyond(Tolerance tolerance, const Actual& actual, const Expected& expected) {
-  if constexpr (WideIntegers<Actual, Expected>) {
+  if constexpr (kIsVector<Actual>) {
+    static_assert(kIsVector<Expected> && kComponents<Actual> == kComponents<Expected>,
+                  "the reference must be a vector too");
+    std::optional<double> worst;
+    for (std::size_t n = 0; n < kComponents<Actual>; ++n) {
+      if (const auto error = error_beyond(tolerance, component(actual, n), component(expected, n)))
+        worst = std::fmax(*error, worst.value_or(0));
+    }
+    return worst;
+  } else if constexpr (WideIntegers<Actual, Expected>) {
     const auto error =
         static_cast<double>(std::abs(static_cast<long double>(actual) - static_cast<long double>(expected)));
     const double allowed = tolerance.absolute + tolerance.relative * std::abs(static_cast<double>(expected));
     return error <= allowed ? std::nullopt : std::optional(error);
   } else {
-    if (tolerance.accepts(static_cast<double>(actual), static_cast<double>(expected))) return std::nullopt;
-    return std::abs(static_cast<double>(actual) - static_cast<double>(expected));
+    if (tolerance.accepts(as_double(actual), as_double(expected))) return std::nullopt;
+    return std::abs(as_double(actual) - as_double(expected));
+  }
+}
+
+template <typename T>
+std::string value_text(const T& value) {
+  if constexpr (kIsVector<T>) {
+    std::string text;
+    for (std::size_t n = 0; n < kComponents<T>; ++n) text += (n == 0 ? "(" : ", ") + value_text(component(value, n));
+    return text + ")";
+  } else if constexpr (std::is_integral_v<T>) {
+    return concat(+value);
+  } else {
+    return concat(std::setprecision(10), as_double(value));
   }
 }
 
 template <typename Actual, typename Expected>
 std::string mismatch_text(std::string_view what, const Actual& actual, const Expected& expected) {
-  if constexpr (WideIntegers<Actual, Expected>) {
-    return concat(what, " is ", +actual, ", not ", +expected);
-  } else {
-    return close_to(what, static_cast<double>(actual), static_cast<double>(expected)).problem();
-  }
+  return concat(what, " is ", value_text(actual), ", not ", value_text(expected));
 }
 
 /// The wrong elements of an array.
@@ -164,7 +198,8 @@ Verdict matches(const DeviceBuffer<T>& actual, const Expected& expected, Toleran
 template <typename Reference>
 auto periodic(std::size_t period, const Reference& reference) {
   using Given = std::decay_t<decltype(reference(period))>;
-  using Value = std::conditional_t<detail::WideIntegers<Given, Given>, Given, double>;
+  using Value = std::conditional_t<
+      detail::WideIntegers<Given, Given> || detail::kIsVector<Given> || detail::kIsNarrowFloat<Given>, Given, double>;
   std::vector<Value> table(period);
   for (std::size_t i = 0; i < period; ++i) table[i] = static_cast<Value>(reference(i));
   return [table = std::move(table)](std::size_t i) { return table[i % table.size()]; };
