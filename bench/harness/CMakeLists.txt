@@ -4,7 +4,8 @@ add_library(warpmark_harness STATIC
   cli/device_info.cpp cli/options.cpp cli/run.cpp cli/selection.cpp cli/terminal.cpp
   device/gpu.cpp device/hardware_counters.cpp device/limiter.cpp device/monitor.cpp device/probes.cu
   measure/batch.cpp measure/ceilings.cpp measure/cool_down.cpp measure/instruments.cpp measure/measurement.cpp
-  measure/power_meter.cpp measure/row_order.cpp measure/samples.cpp measure/session.cpp measure/timer.cpp
+  measure/power_meter.cpp measure/reference_keeper.cpp measure/row_order.cpp
+  measure/samples.cpp measure/session.cpp measure/timer.cpp
   ranks/lockstep.cpp
   report/console.cpp report/context.cpp report/csv.cpp report/json.cpp report/output_file.cpp report/reporter.cpp
   report/results.cpp)

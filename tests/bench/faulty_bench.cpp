@@ -82,6 +82,22 @@ const Family kBatch({.name = "Batch"}, [](Rows& rows) {
   rows.add_cpu("Prepared", in_batches, Axis("of", {1, 3}), unnamed(true));
 });
 
+int references_computed = 0;
+
+std::vector<int> reference_of_size(std::size_t size) { return std::vector<int>(size, ++references_computed); }
+
+void with_reference(Row& row, int size) {
+  row.counter("computed_as", cached_reference(reference_of_size, size).at(size - 1));
+  row.measure(napping());
+}
+
+void add_reference_rows(Rows& rows) {
+  for (const char* variant : {"Slow", "Fast"}) rows.add_cpu(variant, with_reference, Axis("size", {1, 2}));
+}
+
+const Family kReferenceA({.name = "ReferenceA"}, add_reference_rows);
+const Family kReferenceB({.name = "ReferenceB"}, add_reference_rows);
+
 const Family kGpu({.name = "Gpu"}, [](Rows& rows) {
   rows.add<float>("Double", on_gpu,
                   Choice<Fault>("fault", {{"none", Fault::kNone},

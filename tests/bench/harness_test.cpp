@@ -102,6 +102,13 @@ TEST(Harness, ASustainedRowIsKeptRunningAndTimedInItsSecondHalf) {
   EXPECT_EQ(run.json.at("context").at("timing_mode"), "sustained");
 }
 
+TEST(Harness, AReferenceIsComputedOnceForEachJobOfAFamily) {
+  const BenchRun run = faulty("^Reference");
+  std::vector<int> computed_as;
+  for (const auto& row : run.rows()) computed_as.push_back(row.at("computed_as"));
+  EXPECT_THAT(computed_as, testing::ElementsAre(1, 2, 1, 2, 3, 4, 3, 4));
+}
+
 TEST(Harness, CtrlCEndsAfterTheRowAndLeavesAValidFile) {
   const BenchRun run = faulty("Cpu/(Right|Interrupted|Last)");
   EXPECT_EQ(run.exit_code, 130);

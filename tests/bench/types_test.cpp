@@ -42,6 +42,18 @@ TYPED_TEST(TypesOnGpu, TheCardAndTheHostDrawTheSameValues) {
   }
 }
 
+TYPED_TEST(TypesOnGpu, AnotherBufferOrAVectorCanBeTheReference) {
+  std::vector<TypeParam> values(1001, Random<TypeParam>{}(0));
+  const DeviceBuffer<TypeParam> expected(values);
+  EXPECT_EQ(matches(DeviceBuffer<TypeParam>(values), expected).problem(), "");
+  values.back() = Random<TypeParam>{.low = 110, .high = 120}(0);
+  const DeviceBuffer<TypeParam> actual(values);
+  EXPECT_THAT(matches(actual, expected).problem(), HasSubstr("element 1000 is"));
+  EXPECT_EQ(matches(actual, values).problem(), "");
+  EXPECT_THAT(matches(actual, actual).problem(), HasSubstr("its own reference"));
+  EXPECT_THAT(matches(actual, std::vector<TypeParam>(7)).problem(), HasSubstr("and its reference 7"));
+}
+
 TEST(TypeNames, AreThoseOfRelease1AndTheUsualOnes) {
   const std::vector<std::string> names{kTypeName<int>,           kTypeName<unsigned char>, kTypeName<float2>,
                                        kTypeName<float4>,        kTypeName<std::int64_t>,  kTypeName<__half2>,

@@ -24,6 +24,7 @@ Session::Session(Options options, GpuSearch search, Team& team, std::vector<std:
       search_(std::move(search)),
       team_(team),
       instruments_(search_.gpu, options_.own_metrics),
+      references_(search_.gpu.has_value()),
       order_(options_.interleaved ? std::vector<std::string>() : std::move(names)),
       progress_(runnable * options_.repetitions) {
   running_session = this;
@@ -62,6 +63,7 @@ void Session::run_entry(const RowSpec& spec, RowRecord& record, benchmark::State
   if (++record.entries <= options_.repetitions && has_hardware) ++entries_done_;
   Measurement measurement(spec, record, state, instruments_, options_, team_);
   try {
+    references_.before_row_of(spec.family);
     if (record.status == Status::kRight) measurement.take();
   } catch (const std::exception& error) {
     end_row(record, error);

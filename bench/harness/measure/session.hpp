@@ -13,6 +13,7 @@
 #include "bench/harness/cli/terminal.hpp"
 #include "bench/harness/measure/instruments.hpp"
 #include "bench/harness/measure/record.hpp"
+#include "bench/harness/measure/reference_keeper.hpp"
 #include "bench/harness/measure/row_order.hpp"
 #include "kernels/ranks/team.hpp"
 
@@ -64,6 +65,7 @@ class Session {
   GpuSearch search_;
   Team& team_;
   Instruments instruments_;
+  ReferenceKeeper references_;
   RowOrder order_;
   Progress progress_;
   std::size_t entries_done_ = 0;

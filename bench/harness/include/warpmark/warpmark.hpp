@@ -7,6 +7,7 @@
 #include <warpmark/fixture.hpp>
 #include <warpmark/handles.hpp>
 #include <warpmark/random.hpp>
+#include <warpmark/reference.hpp>
 #include <warpmark/verify.hpp>
 
 #ifdef __CUDACC__

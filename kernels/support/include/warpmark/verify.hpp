@@ -141,6 +141,22 @@ Verdict check_in_parallel(std::size_t count, const RangeCheck& check);
 /// Brings an array to the host in chunks, and returns the first fault.
 Verdict check_in_chunks(const void* device, std::size_t count, std::size_t element_bytes, const ChunkCheck& check);
 
+/// Compares on the card. It is compiled for equal types, for narrow floats against `float`, and that against `double`.
+template <typename Actual, typename Expected>
+bool all_accepted(DeviceSpan<const Actual> actual, const Expected* expected, Tolerance tolerance);
+
+template <typename Actual, typename Expected>
+inline constexpr bool kComparableOnCard = (std::is_same_v<Actual, Expected> &&
+                                           (std::is_arithmetic_v<Actual> ||
+                                            kIsNarrowFloat<Actual>)&&!std::is_same_v<Actual, bool>) ||
+                                          (kIsNarrowFloat<Actual> && std::is_same_v<Expected, float>) ||
+                                          (std::is_same_v<Actual, float> && std::is_same_v<Expected, double>);
+
+inline Verdict same_size(std::size_t actual, std::size_t expected) {
+  if (actual == expected) return Verdict::right();
+  return Verdict::wrong(concat("the output has ", actual, " elements, and its reference ", expected));
+}
+
 /// Wrong only if the reference is. The elements that differ from it go to `all`.
 template <typename T, typename Expected>
 Verdict compare_from(const T* values, std::size_t offset, std::size_t count, const Expected& expected, Tolerance limit,
@@ -187,6 +203,29 @@ Verdict matches(DeviceSpan<T> actual, const Expected& expected, Tolerance tolera
         return detail::compare_from(static_cast<const T*>(values), first, count, expected, tolerance, wrong);
       });
   return compared & wrong.verdict(actual.size, tolerance);
+}
+
+/// Against an array on the host.
+template <typename T, typename U>
+Verdict matches(DeviceSpan<T> actual, const std::vector<U>& expected, Tolerance tolerance = {}) {
+  if (Verdict sizes = detail::same_size(actual.size, expected.size()); !sizes) return sizes;
+  return matches(
+      actual, [&](std::size_t i) { return expected[i]; }, tolerance);
+}
+
+/// Against another array on the card, such as a library's result. Nothing is copied unless something is wrong.
+template <typename T, typename U>
+Verdict matches(DeviceSpan<T> actual, const DeviceBuffer<U>& expected, Tolerance tolerance = {}) {
+  using Actual = detail::ScalarOf<T>;
+  using Expected = detail::ScalarOf<U>;
+  if (Verdict sizes = detail::same_size(actual.size, expected.size()); !sizes) return sizes;
+  if (actual.size > 0 && static_cast<const void*>(actual.data) == expected.data())
+    return Verdict::wrong("the output is its own reference");
+  if constexpr (detail::kComparableOnCard<Actual, Expected>) {
+    const auto* const scalars = reinterpret_cast<const Expected*>(expected.data());
+    if (detail::all_accepted<Actual>(actual.template as<Actual>(), scalars, tolerance)) return Verdict::right();
+  }
+  return matches(actual, expected.to_host(), tolerance);
 }
 
 template <typename T, typename Expected>
