@@ -42,7 +42,8 @@ if(WARPMARK_TOOLS)
 endif()
 
 if(WARPMARK_BENCH AND WARPMARK_SUITE)
-  add_executable(faulty_bench bench/audited_rows.cu bench/faulty_bench.cpp bench/faulty_kernel.cu bench/faulty_ranks.cpp)
+  add_executable(faulty_bench
+    bench/audited_rows.cu bench/faulty_bench.cpp bench/faulty_kernel.cu bench/faulty_ranks.cpp bench/tuned_rows.cu)
   target_link_libraries(faulty_bench PRIVATE warpmark_suite_main warpmark_options)
   # The same rows under the main() that users get, and under Google Benchmark's.
   add_library(mixed_rows OBJECT bench/mixed_bench.cpp)

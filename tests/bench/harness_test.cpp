@@ -195,6 +195,14 @@ TEST_F(HarnessOnGpu, ASustainedRowReportsItsEnergy) {
   EXPECT_NEAR(watts / run.value(name("none"), "power_watts"), 1, 0.5);
 }
 
+TEST_F(HarnessOnGpu, ATuningPointPastALimitIsSkippedAndAMistakeFails) {
+  const BenchRun run = faulty("^Tuned/Point");
+  EXPECT_GT(run.value("Tuned/Point/block:32/shared:48KiB", "real_time"), 0);
+  EXPECT_THAT(run.row("Tuned/Point/block:32/shared:1MiB").value("skip_message", ""), HasSubstr("of shared memory"));
+  EXPECT_THAT(run.row("Tuned/Point/block:2048/shared:48KiB").value("skip_message", ""), HasSubstr("2048 threads"));
+  expect_failed(run, "Tuned/Point/block:0/shared:48KiB", "cudaErrorInvalid");
+}
+
 TEST_F(HarnessOnGpu, ABadDeviceIndexIsRefused) {
   const BenchRun run = faulty(".", {"--device=99"});
   EXPECT_EQ(run.exit_code, 2);

@@ -6,6 +6,7 @@
 #include <warpmark/verify.hpp>
 
 #include "kernels/support/host_memory.hpp"
+#include "kernels/support/launch_limits.hpp"
 #include "tests/helpers/gpu_test.hpp"
 #include "tests/helpers/process.hpp"
 
@@ -68,6 +69,23 @@ TEST(HostMemory, TheTightestLimitAboveTheProcessCounts) {
   root.write("proc/self/cgroup", "5:cpu,cpuacct:/\n4:memory:/job_2\n");
   root.write("sys/fs/cgroup/memory/job_2/memory.limit_in_bytes", "700\n");
   EXPECT_EQ(available_host_bytes(root.path()), 700);
+}
+
+TEST(LaunchLimits, TheOneThatAShapePassesIsNamed) {
+  const LaunchLimits t4{.grid = {0x7FFFFFFF, 65535, 65535},
+                        .block = {1024, 1024, 64},
+                        .card_threads = 1024,
+                        .kernel_threads = 512,
+                        .registers = 128,
+                        .card_shared_bytes = 64 * kKiB,
+                        .static_shared_bytes = 16 * kKiB};
+  EXPECT_EQ(exceeded_limit({{9, 65535}, 512, 48 * kKiB}, t4), "");
+  EXPECT_EQ(exceeded_limit({1, {64, 32}}, t4), "2048 threads a block: this card allows 1024");
+  EXPECT_THAT(exceeded_limit({1, 513}, t4), HasSubstr("128 registers a thread, or its launch bounds, allow 512"));
+  EXPECT_THAT(exceeded_limit({1, 32, 48 * kKiB + 1}, t4), HasSubstr("65537 bytes of shared memory"));
+  EXPECT_THAT(exceeded_limit({1, {1, 1, 65}}, t4), HasSubstr("a block of 1x1x65"));
+  EXPECT_THAT(exceeded_limit({{1, 65536}, 32}, t4), HasSubstr("a grid of 1x65536x1"));
+  EXPECT_EQ(exceeded_limit({0, 32}, t4), "") << "an empty grid is a mistake, not a limit";
 }
 
 using SupportOnGpu = test::GpuTest;

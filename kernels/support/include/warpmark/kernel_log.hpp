@@ -16,6 +16,12 @@ struct LaunchShape {
 
 namespace detail {
 
+/// Asks for the shape's dynamic shared memory, if a kernel gets so much only on request.
+void allow_shared_memory(const void* kernel, const LaunchShape& shape);
+
+/// For a launch that gave this error. Throws `CannotRun` if the shape is past a limit of the card, which it names.
+void report_failed_launch(cudaError_t status, const void* kernel, const LaunchShape& shape);
+
 struct KernelFacts {
   int registers = 0;
   std::size_t local_bytes = 0;  ///< Of one thread: spills and arrays that found no registers.

@@ -12,17 +12,16 @@
 namespace warpmark {
 
 /// `kernel<<<…>>>(arguments…)`, checked, and known to the harness for the `registers` and `occupancy_pct` counters.
+/// A shape that is too much for this card skips the row.
 template <typename... Parameters, typename... Arguments>
 void launch(void (*kernel)(Parameters...), const LaunchShape& shape, cudaStream_t stream,
             const Arguments&... arguments) {
-  constexpr std::size_t kSharedWithoutAsking = 48 * kKiB;
-  if (shape.shared_bytes > kSharedWithoutAsking) {
-    cuda_check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                    static_cast<int>(shape.shared_bytes)));
-  }
+  const auto* const address = reinterpret_cast<const void*>(kernel);
+  if (shape.shared_bytes > 0) detail::allow_shared_memory(address, shape);
   kernel<<<shape.grid, shape.block, shape.shared_bytes, stream>>>(arguments...);
-  cuda_check(cudaGetLastError());
-  detail::KernelLog::note(reinterpret_cast<const void*>(kernel), shape);
+  if (const cudaError_t status = cudaGetLastError(); status != cudaSuccess)
+    detail::report_failed_launch(status, address, shape);
+  detail::KernelLog::note(address, shape);
 }
 
 /// Enough blocks to give each of `count` items a thread.
