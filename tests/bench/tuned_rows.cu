@@ -9,7 +9,8 @@ __global__ void through_shared(int* out) {
   __shared__ volatile int fixed[StaticWords];
   extern __shared__ volatile int dynamic[];
   if (threadIdx.x > 0) return;
-  fixed[0] = dynamic[0] = StaticWords;
+  fixed[0] = StaticWords;
+  dynamic[0] = StaticWords;
   *out = fixed[0] - dynamic[0];
 }
 
