@@ -39,11 +39,12 @@ const Family kFamily(
                  .low = 4}}},
     [](Rows& rows) {
       const Choice<Op> add("op", {{"add", Op::kAdd}});
-      const Axis sweep("addresses", {1, 4, 32, kBlockThreads});
+      const AxisLimits divides_block{.high = kBlockThreads, .power_of_two = true};
+      const Axis sweep("addresses", {1, 4, 32, kBlockThreads}, divides_block);
       add_pair<int>(rows, add, sweep);
       add_pair<int>(rows,
                     {"op", {{"minimum", Op::kMinimum}, {"exchange", Op::kExchange}, {"cas", Op::kCompareAndSwap}}},
-                    {"addresses", {1, kBlockThreads}});
+                    {"addresses", {1, kBlockThreads}, divides_block});
       add_pair<float>(rows, add, sweep);
     });
 

@@ -34,8 +34,8 @@ const Family kFamily(
                  .over = "Barrier<float>/With/block:512/resident:1",
                  .high = 0.9}}},
     [](Rows& rows) {
-      const Axis blocks("block", {32, 128, 512, 1024});
-      const Axis resident("resident", {1, 2});
+      const Axis blocks("block", {32, 128, 512, 1024}, {.high = 1024});
+      const Axis resident("resident", {1, 2}, {.high = 32});
       rows.add("Without", &Barrier<float, false>::rounds, blocks, resident);
       rows.add("With", &Barrier<float, true>::rounds, blocks, resident);
     });

@@ -45,8 +45,10 @@ void add_rows(Rows& rows) {
   const FixedAxis compute{"op", "compute"};
   const auto shape = [](int x, int y, int z) { return Named<dim3>{concat(x, "x", y, "x", z), dim3(x, y, z)}; };
   const Axis shapes("block", {shape(256, 1, 1), shape(32, 8, 1), shape(16, 16, 1), shape(8, 8, 4), shape(4, 8, 8)});
-  rows.add("Threads", &BlockSize<float>::by_size, compute, Axis("block", {32, 33, 48, 64, 100, 128, 256, 512, 1024}));
-  rows.add("Waves", &BlockSize<float>::by_count, compute, Axis("blocks_pct", {50, 100, 101, 200, 201, 1601}));
+  rows.add("Threads", &BlockSize<float>::by_size, compute,
+           Axis("block", {32, 33, 48, 64, 100, 128, 256, 512, 1024}, {.high = 1024}));
+  rows.add("Waves", &BlockSize<float>::by_count, compute,
+           Axis("blocks_pct", {50, 100, 101, 200, 201, 1601}, {.high = 10000}));
   rows.add("Shape", &BlockSize<float>::by_shape, FixedAxis{"op", "copy"}, shapes);
 }
 

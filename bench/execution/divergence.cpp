@@ -33,15 +33,17 @@ const Family kFamily(
                  .over = "Divergence<float>/ByWarp/paths:1",
                  .high = 1.25}}},
     [](Rows& rows) {
-      const Axis paths("paths", {1, 2, 4, 8, 16, 32});
+      const AxisLimits most{.high = kMostPaths};
+      const Axis paths("paths", {1, 2, 4, 8, 16, 32}, most);
+      const Axis two("paths", {2}, {.low = 2, .high = 2});
       const FixedAxis arms{"arms", "short"};
       rows.add("ByLane", &Divergence<float, Split::kByLane>::branches, paths);
       rows.add("ByWarp", &Divergence<float, Split::kByWarp>::branches, paths);
-      rows.add("Table", &Divergence<float, Split::kByLane, Branch::kTable>::branches, Axis("paths", {32}));
-      rows.add("ByLane", &Divergence<float, Split::kByLane, Branch::kShort>::branches, arms, Axis("paths", {2}));
-      rows.add("ByWarp", &Divergence<float, Split::kByWarp, Branch::kShort>::branches, arms, Axis("paths", {2}));
-      rows.add("ByLane", &Divergence<double, Split::kByLane>::branches, Axis("paths", {1, 8}));
-      rows.add("ByWarp", &Divergence<double, Split::kByWarp>::branches, Axis("paths", {1, 8}));
+      rows.add("Table", &Divergence<float, Split::kByLane, Branch::kTable>::branches, Axis("paths", {32}, most));
+      rows.add("ByLane", &Divergence<float, Split::kByLane, Branch::kShort>::branches, arms, two);
+      rows.add("ByWarp", &Divergence<float, Split::kByWarp, Branch::kShort>::branches, arms, two);
+      rows.add("ByLane", &Divergence<double, Split::kByLane>::branches, Axis("paths", {1, 8}, most));
+      rows.add("ByWarp", &Divergence<double, Split::kByWarp>::branches, Axis("paths", {1, 8}, most));
     });
 
 }  // namespace

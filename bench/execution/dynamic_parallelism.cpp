@@ -49,7 +49,7 @@ const Family kFamily(
                  .over = "DynamicParallelism<float>/FromDevice/segments:8",
                  .low = 1.05}}},
     [](Rows& rows) {
-      const Axis segments("segments", {8, 256});
+      const Axis segments("segments", {8, 256}, {.high = 2000});  // The card queues 2,048 launches of its own.
       rows.add("FromHost", &DynamicParallelism<float, From::kHost>::uneven, segments);
       rows.add("FromDevice", &DynamicParallelism<float, From::kDevice>::uneven, segments);
       rows.add("Flattened", &DynamicParallelism<float, From::kFlattened>::uneven, segments);

@@ -46,7 +46,8 @@ struct MatMul : GpuFixture {
 };
 
 template <typename T>
-void add_ladder(Rows& rows, const Axis<std::size_t>& size) {
+void add_ladder(Rows& rows, std::size_t side) {
+  const Axis size("size", {side}, {.high = 1 << 16, .multiple_of = kBlockTile});
   rows.add("Naive", &MatMul<T>::on_gpu, unnamed(Method::kNaive), size);
   rows.add("SharedTiles", &MatMul<T>::on_gpu, unnamed(Method::kSharedTiles), size);
   rows.add("RegisterTiles", &MatMul<T>::on_gpu, unnamed(Method::kRegisterTiles), size);
@@ -64,10 +65,10 @@ const Family kFamily(
                  .over = "MatMul<float>/SharedTiles/size:4096",
                  .low = 1.5}}},
     [](Rows& rows) {
-      rows.add_cpu("Cpu", &MatMul<float>::on_cpu, Axis<std::size_t>("size", {512}));
-      add_ladder<float>(rows, {"size", {512}});
-      add_ladder<float>(rows, {"size", {4096}});
-      add_ladder<double>(rows, {"size", {2048}});
+      rows.add_cpu("Cpu", &MatMul<float>::on_cpu, Axis<std::size_t>("size", {512}, {.high = 4096}));
+      add_ladder<float>(rows, 512);
+      add_ladder<float>(rows, 4096);
+      add_ladder<double>(rows, 2048);
     });
 
 }  // namespace

@@ -63,9 +63,10 @@ const Family kFamily(
                  .high = 1.1}}},
     [](Rows& rows) {
       const FixedAxis fma{"op", "fma"};
-      const Axis chains("ilp", {1, 2, 4, 8});
-      rows.add("Dot", &Occupancy<float>::dot, FixedAxis{"op", "dot"}, Axis("block", {32, 64, 128, 256, 512, 1024}));
-      rows.add("SharedLimited", &Occupancy<float>::by_shared, fma, Axis("blocks", {1, 2, 4}), chains);
+      const Axis chains("ilp", {1, 2, 4, 8}, {.high = 8, .power_of_two = true});
+      rows.add("Dot", &Occupancy<float>::dot, FixedAxis{"op", "dot"},
+               Axis("block", {32, 64, 128, 256, 512, 1024}, {.high = 1024, .multiple_of = kWarpSize}));
+      rows.add("SharedLimited", &Occupancy<float>::by_shared, fma, Axis("blocks", {1, 2, 4}, {.high = 8}), chains);
       rows.add("RegisterLimited", &Occupancy<float>::by_registers, fma, chains);
       rows.add("Unlimited", &Occupancy<float>::throttled, fma, unnamed(Throttle{}), chains);
     });

@@ -26,8 +26,9 @@ struct Reduction : GpuFixture {
 
 template <typename T>
 void add_rows(Rows& rows) {
-  const auto size = byte_sizes("size", {kGiB});
-  const Axis packs("packs", {1, 4, 16});
+  const auto size =
+      byte_sizes("size", {kGiB}, {.high = 16 * kGiB, .multiple_of = 16});  // Past that a float sum is not exact.
+  const Axis packs("packs", {1, 4, 16}, {.high = 1024});
   rows.add("GlobalAtomics", &Reduction<T, Method::kGlobalAtomics>::summing, size, unnamed(1));
   rows.add("SharedTree", &Reduction<T, Method::kSharedTree>::summing, size, packs);
   rows.add("WarpShuffle", &Reduction<T, Method::kWarpShuffle>::summing, size, packs);

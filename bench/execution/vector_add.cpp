@@ -60,9 +60,10 @@ const Family kFamily(
                  .over = "VectorAdd<float>/Cpu/size:256KiB",
                  .low = 1}}},
     [](Rows& rows) {
-      const auto sizes = byte_sizes("size", {256 * kKiB, 256 * kMiB});
+      const auto sizes = byte_sizes("size", {256 * kKiB, 256 * kMiB}, {.multiple_of = sizeof(float)});
       rows.add_cpu("Cpu", &VectorAdd<float>::on_cpu, sizes);
-      rows.add("OneThread", &VectorAdd<float>::on_gpu, unnamed(Grid::kOneThread), byte_sizes("size", {256 * kKiB}));
+      rows.add("OneThread", &VectorAdd<float>::on_gpu, unnamed(Grid::kOneThread),
+               byte_sizes("size", {256 * kKiB}, {.high = 16 * kMiB, .multiple_of = sizeof(float)}));
       rows.add("OneBlock", &VectorAdd<float>::on_gpu, unnamed(Grid::kOneBlock), sizes);
       rows.add("FullGrid", &VectorAdd<float>::on_gpu, unnamed(Grid::kFullGrid), sizes);
       rows.add("GridStride", &VectorAdd<float>::on_gpu, unnamed(Grid::kGridStride), sizes);

@@ -1,5 +1,5 @@
 add_library(warpmark_harness STATIC
-  family.cpp fixture.cpp library.cpp
+  axis.cpp family.cpp fixture.cpp library.cpp
   audit/buffer_audit.cpp audit/findings.cpp audit/fingerprint.cu
   cli/device_info.cpp cli/options.cpp cli/run.cpp cli/selection.cpp cli/terminal.cpp
   device/gpu.cpp device/hardware_counters.cpp device/limiter.cpp device/monitor.cpp device/probes.cu

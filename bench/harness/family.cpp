@@ -11,7 +11,33 @@ std::vector<const Family*>& registry() {
   return families;
 }
 
+/// With `--axis`, rows that differed only in that axis get one name. The one that was declared so is kept, or else one
+/// that can run.
+std::vector<detail::RowSpec> one_for_each_name(const std::vector<detail::RowSpec>& all) {
+  const auto distance = [](const detail::RowSpec& row) {
+    return std::tuple(!row.why_not.empty(), row.undeclared_values);
+  };
+  std::vector<detail::RowSpec> kept;
+  std::map<std::string, std::size_t> places;
+  for (const detail::RowSpec& row : all) {
+    const auto [place, is_new] = places.try_emplace(row.name, kept.size());
+    if (is_new) kept.push_back(row);
+    if (distance(row) < distance(kept[place->second])) kept[place->second] = row;
+  }
+  return kept;
+}
+
 }  // namespace
+
+detail::RowSpec Rows::at_point(detail::RowSpec row, const FixedAxis& point, bool is_declared,
+                               const std::string& why_not) {
+  if (point.name.empty()) return row;
+  row.name += concat("/", point.name, ":", point.value);
+  row.axes.push_back(point);
+  row.undeclared_values += is_declared ? 0 : 1;
+  if (row.why_not.empty()) row.why_not = why_not;
+  return row;
+}
 
 Family::Family(About about, std::function<void(Rows&)> add_rows)
     : about_(std::move(about)), add_rows_(std::move(add_rows)) {
@@ -25,10 +51,11 @@ std::vector<const Family*> Family::all() {
   return families;
 }
 
-std::vector<detail::RowSpec> Family::rows(const detail::FlagValues& flags, Team& team) const {
-  Rows rows(about_.name, flags, &team);
+std::vector<detail::RowSpec> Family::rows(const detail::FlagValues& flags, Team& team,
+                                          const detail::AxisTexts& axes) const {
+  Rows rows(about_.name, flags, &team, axes);
   add_rows_(rows);
-  std::vector<detail::RowSpec> specs = rows.specs();
+  std::vector<detail::RowSpec> specs = axes.empty() ? rows.specs() : one_for_each_name(rows.specs());
   for (detail::RowSpec& spec : specs) spec.family = &about_;
   return specs;
 }

@@ -62,9 +62,13 @@ const Family kFamily(
       const Choice<Op> ops("op",
                            {{"read", Op::kRead}, {"write", Op::kWrite}, {"copy", Op::kCopy}, {"triad", Op::kTriad}});
       const auto kernel = &Bandwidth<float>::kernel;
-      rows.add("Kernel", kernel, ops, byte_sizes("size", {kGiB}), Axis("width", {4, 8, 16}));
-      rows.add("Memcpy", &Bandwidth<float>::device_memcpy, FixedAxis{"op", "copy"}, byte_sizes("size", {kGiB}));
-      rows.add("Kernel", kernel, ops, byte_sizes("size", {4 * kMiB, 64 * kMiB, 256 * kMiB}), Axis("width", {16}));
+      const AxisLimits whole_blocks{.low = 16 * kKiB, .multiple_of = 4 * kKiB};
+      const AxisLimits widths{.low = 4, .high = 16, .power_of_two = true};
+      rows.add("Kernel", kernel, ops, byte_sizes("size", {kGiB}, whole_blocks), Axis("width", {4, 8, 16}, widths));
+      rows.add("Memcpy", &Bandwidth<float>::device_memcpy, FixedAxis{"op", "copy"},
+               byte_sizes("size", {kGiB}, whole_blocks));
+      rows.add("Kernel", kernel, ops, byte_sizes("size", {4 * kMiB, 64 * kMiB, 256 * kMiB}, whole_blocks),
+               Axis("width", {16}, widths));
     });
 
 }  // namespace

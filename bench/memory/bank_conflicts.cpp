@@ -22,7 +22,7 @@ struct BankConflicts : GpuFixture {
 
 template <typename T>
 void add_rows(Rows& rows) {
-  const Axis strides("stride", {1, 2, 4, 8, 16, 32, 33});
+  const Axis strides("stride", {1, 2, 4, 8, 16, 32, 33}, {.high = kWidestStride});
   rows.add("Strided", &BankConflicts<T>::strided, strides);
   rows.add("Broadcast", &BankConflicts<T>::strided, unnamed(0));
   rows.add("Strided", &BankConflicts<T, true>::strided, FixedAxis{"op", "store"}, strides);

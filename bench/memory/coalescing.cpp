@@ -44,10 +44,11 @@ const Family kFamily(
                  .over = "Coalescing<float>/Strided/stride:1",
                  .low = 1.3}}},
     [](Rows& rows) {
-      const Axis<unsigned> strides("stride", {1, 2, 4, 8, 16, 32});
+      const Axis<unsigned> strides("stride", {1, 2, 4, 8, 16, 32}, {.high = kCount / 2, .power_of_two = true});
       const auto add_patterns = [&](auto method, const auto&... op) {
         rows.add("Strided", method, op..., unnamed(Pattern::kStrided), strides);
-        rows.add("Misaligned", method, op..., unnamed(Pattern::kMisaligned), Axis<unsigned>("offset", {1, 8}));
+        rows.add("Misaligned", method, op..., unnamed(Pattern::kMisaligned),
+                 Axis<unsigned>("offset", {1, 8}, {.low = 0, .high = kCount - 1}));
         rows.add("Permuted", method, op..., unnamed(Pattern::kPermuted), unnamed(1U));
         rows.add("Random", method, op..., unnamed(Pattern::kRandom), unnamed(1U));
       };

@@ -24,12 +24,16 @@ struct ConstantBroadcast : GpuFixture {
 
 template <typename T>
 void add_rows(Rows& rows) {
-  const auto small = byte_sizes("table", {kPageWords * sizeof(T)});  // The nearest cache holds 2 KiB of constants.
-  const auto both = byte_sizes("table", {kPageWords * sizeof(T), kLargestTableBytes});
-  const Axis ends("addresses", {1, 32});
-  rows.add("Registers", &ConstantBroadcast<T, Source::kRegisters>::lookups, small, ends);
-  rows.add("Constant", &ConstantBroadcast<T>::lookups, small, Axis("addresses", {1, 2, 4, 8, 16, 32}));
-  rows.add("Constant", &ConstantBroadcast<T>::lookups, byte_sizes("table", {kLargestTableBytes}), ends);
+  constexpr std::size_t kPage = kPageWords * sizeof(T);  // The nearest cache holds 2 KiB of constants.
+  const AxisLimits pages{.low = kPage, .high = kLargestTableBytes, .power_of_two = true};
+  const AxisLimits lanes{.high = kWarpSize};
+  const auto small = byte_sizes("table", {kPage}, pages);
+  const auto both = byte_sizes("table", {kPage, kLargestTableBytes}, pages);
+  const Axis ends("addresses", {1, 32}, lanes);
+  rows.add("Registers", &ConstantBroadcast<T, Source::kRegisters>::lookups,
+           byte_sizes("table", {kPage}, {.low = kPage, .high = kPage}), ends);
+  rows.add("Constant", &ConstantBroadcast<T>::lookups, small, Axis("addresses", {1, 2, 4, 8, 16, 32}, lanes));
+  rows.add("Constant", &ConstantBroadcast<T>::lookups, byte_sizes("table", {kLargestTableBytes}, pages), ends);
   rows.add("Global", &ConstantBroadcast<T, Source::kGlobal>::lookups, both, ends);
   rows.add("Shared", &ConstantBroadcast<T, Source::kShared>::lookups, both, ends);
 }

@@ -38,7 +38,7 @@ const Family kFamily(
                  .over = "Pitch<float>/Pitched/width:1001",
                  .low = 1.05}}},
     [](Rows& rows) {
-      const Axis<std::size_t> widths("width", {1001, 4091});
+      const Axis<std::size_t> widths("width", {1001, 4091}, {.low = 257, .high = 1 << 24});
       rows.add("Packed", &Pitch<float, false>::rows_of, widths);
       rows.add("Pitched", &Pitch<float, true>::rows_of, widths);
     });

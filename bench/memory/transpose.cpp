@@ -20,7 +20,7 @@ struct Transpose : GpuFixture {
 
 template <typename T>
 void add_rows(Rows& rows) {
-  const Axis size("size", {8192});
+  const Axis size("size", {8192}, {.high = 1 << 20});
   rows.add("Naive", &Transpose<T, Method::kNaive>::square, size);
   rows.add("SharedTile", &Transpose<T, Method::kSharedTile>::square, size);
   rows.add("PaddedTile", &Transpose<T, Method::kPaddedTile>::square, size);

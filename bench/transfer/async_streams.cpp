@@ -58,8 +58,9 @@ const Family kFamily(
                  .over = "AsyncStreams<float>/BreadthFirst/streams:8",
                  .low = 1.1}}},
     [](Rows& rows) {
-      const Axis<std::size_t> sweep("streams", {2, 4, 8, 16});
-      const Axis<std::size_t> eight("streams", {8});
+      const AxisLimits divides_data{.high = 128, .power_of_two = true};
+      const Axis<std::size_t> sweep("streams", {2, 4, 8, 16}, divides_data);
+      const Axis<std::size_t> eight("streams", {8}, divides_data);
       rows.add("Serial", &AsyncStreams<float>::pipeline, unnamed(1U));
       rows.add("DepthFirst", &AsyncStreams<float>::pipeline, sweep);
       rows.add("BreadthFirst", &AsyncStreams<float, Schedule::kBreadthFirst>::pipeline, sweep);

@@ -42,8 +42,9 @@ const Family kFamily(
                  .low = 1.7,
                  .high = 2.1}}},
     [](Rows& rows) {
-      rows.add("InTurn", &Bidirectional<1>::both_ways, byte_sizes("size", {256 * kMiB}));
-      rows.add("AtOnce", &Bidirectional<2>::both_ways, byte_sizes("size", {256 * kMiB}));
+      const auto size = byte_sizes("size", {256 * kMiB}, {.multiple_of = sizeof(float)});
+      rows.add("InTurn", &Bidirectional<1>::both_ways, size);
+      rows.add("AtOnce", &Bidirectional<2>::both_ways, size);
     });
 
 }  // namespace

@@ -94,11 +94,13 @@ const Family kFamily(
                  .over = "ConcurrentKernels/OneThread/kernels:16/streams:16",
                  .low = 1.8}}},
     [](Rows& rows) {
-      const Axis sixteen("kernels", {16});
-      rows.add("OneThread", &ConcurrentKernels<1>::in_one_context, sixteen, Axis("streams", {1, 2, 4, 8, 16}));
-      rows.add("FourThreads", &ConcurrentKernels<4>::in_one_context, sixteen, Axis("streams", {16}));
-      rows.add("TwoContexts", &ConcurrentKernels<1>::in_two_contexts, sixteen, Axis("streams", {16}));
-      rows.add("OneThread", &ConcurrentKernels<1>::in_one_context, Axis("kernels", {32}), Axis("streams", {1, 32}));
+      const AxisLimits few{.high = 128};
+      const Axis sixteen("kernels", {16}, few);
+      rows.add("OneThread", &ConcurrentKernels<1>::in_one_context, sixteen, Axis("streams", {1, 2, 4, 8, 16}, few));
+      rows.add("FourThreads", &ConcurrentKernels<4>::in_one_context, sixteen, Axis("streams", {16}, few));
+      rows.add("TwoContexts", &ConcurrentKernels<1>::in_two_contexts, sixteen, Axis("streams", {16}, few));
+      rows.add("OneThread", &ConcurrentKernels<1>::in_one_context, Axis("kernels", {32}, few),
+               Axis("streams", {1, 32}, few));
     });
 
 }  // namespace

@@ -49,7 +49,7 @@ const Family kFamily(
                  .over = "CopyBatching/OneLarge/piece:4KiB",
                  .low = 2}}},
     [](Rows& rows) {
-      const auto sizes = byte_sizes("piece", {4 * kKiB, 256 * kKiB});
+      const auto sizes = byte_sizes("piece", {4 * kKiB, 256 * kKiB}, {.high = 16 * kMiB, .multiple_of = sizeof(float)});
       rows.add("ManySmall", &CopyBatching<Method::kManySmall>::pieces, sizes);
       rows.add("OneLarge", &CopyBatching<Method::kOneLarge>::pieces, sizes);
       rows.add("One2D", &CopyBatching<Method::kOne2d>::pieces, sizes);

@@ -36,7 +36,7 @@ struct HostCopy : GpuFixture {
 
 template <HostKind Kind>
 void add_kind(Rows& rows, const std::string& variant) {
-  const auto sizes = byte_sizes("size", {4 * kKiB, 256 * kKiB, 8 * kMiB, 256 * kMiB});
+  const auto sizes = byte_sizes("size", {4 * kKiB, 256 * kKiB, 8 * kMiB, 256 * kMiB}, {.multiple_of = sizeof(float)});
   rows.add(variant, &HostCopy<Kind>::to_device, FixedAxis{"op", "to_device"}, sizes);
   rows.add(variant, &HostCopy<Kind>::to_host, FixedAxis{"op", "to_host"}, sizes);
 }

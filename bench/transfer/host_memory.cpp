@@ -55,10 +55,12 @@ struct HostMemory : GpuFixture {
   }
 };
 
+Choice<std::size_t> size_of(std::size_t bytes) { return byte_sizes("size", {bytes}, {.multiple_of = sizeof(float)}); }
+
 template <HostKind Kind>
 void add_kind(Rows& rows, const std::string& variant) {
-  rows.add(variant, &HostMemory<Kind>::allocating, FixedAxis{"op", "allocate"}, byte_sizes("size", {64 * kMiB}));
-  rows.add(variant, &HostMemory<Kind>::reading, FixedAxis{"op", "read"}, byte_sizes("size", {kMiB}));
+  rows.add(variant, &HostMemory<Kind>::allocating, FixedAxis{"op", "allocate"}, size_of(64 * kMiB));
+  rows.add(variant, &HostMemory<Kind>::reading, FixedAxis{"op", "read"}, size_of(kMiB));
 }
 
 const Family kFamily(
@@ -80,7 +82,7 @@ const Family kFamily(
       add_kind<HostKind::kWriteCombined>(rows, "WriteCombined");
       add_kind<HostKind::kRegistered>(rows, "Registered");
       rows.add("Registered", &HostMemory<HostKind::kPageable>::registering, FixedAxis{"op", "register"},
-               byte_sizes("size", {64 * kMiB}));
+               size_of(64 * kMiB));
     });
 
 }  // namespace

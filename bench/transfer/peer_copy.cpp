@@ -87,7 +87,7 @@ const Family kFamily(
                  .over = "PeerCopy/MemcpyPeer/size:256MiB",
                  .low = 1.5}}},
     [](Rows& rows) {
-      const auto size = byte_sizes("size", {256 * kMiB});
+      const auto size = byte_sizes("size", {256 * kMiB}, {.multiple_of = sizeof(float)});
       rows.add("ThroughHost", &PeerCopy<Route::kThroughHost>::fetching, size);
       rows.add("MemcpyPeer", &PeerCopy<Route::kMemcpyPeer>::fetching, size);
       rows.add("DirectLoads", &PeerCopy<Route::kDirectLoads>::fetching, size);

@@ -64,7 +64,7 @@ const Family kFamily(
                  .high = 1.5}}},
     [](Rows& rows) {
       if (!rows.managed_memory()) return;
-      const auto size = byte_sizes("size", {64 * kMiB});
+      const auto size = byte_sizes("size", {64 * kMiB}, {.multiple_of = sizeof(float)});
       rows.add("Explicit", &UnifiedMemory<float, Movement::kExplicit>::there_and_back, size);
       rows.add("OnDemand", &UnifiedMemory<float, Movement::kOnDemand>::there_and_back, size);
       rows.add("Prefetched", &UnifiedMemory<float, Movement::kPrefetched>::there_and_back, size);

@@ -25,6 +25,14 @@ struct ZeroCopy : GpuFixture {
   }
 };
 
+template <typename T>
+void add_pair(Rows& rows, int times, int apart) {
+  const Axis reads("reads", {times}, {.high = 256});
+  const Axis stride("stride", {apart}, {.high = 1024, .power_of_two = true});
+  rows.add("CopyThenRun", &ZeroCopy<T, false>::host_data, reads, stride);
+  rows.add("Mapped", &ZeroCopy<T, true>::host_data, reads, stride);
+}
+
 const Family kFamily(
     {.name = "ZeroCopy",
      .group = "Host and device",
@@ -39,12 +47,10 @@ const Family kFamily(
                  .over = "ZeroCopy<float>/CopyThenRun/reads:8/stride:1",
                  .low = 2}}},
     [](Rows& rows) {
-      for (const auto& [reads, stride] : {std::pair{1, 1}, {8, 1}, {1, 8}}) {
-        rows.add("CopyThenRun", &ZeroCopy<float, false>::host_data, Axis("reads", {reads}), Axis("stride", {stride}));
-        rows.add("Mapped", &ZeroCopy<float, true>::host_data, Axis("reads", {reads}), Axis("stride", {stride}));
-      }
-      rows.add("CopyThenRun", &ZeroCopy<double, false>::host_data, Axis("reads", {1}), Axis("stride", {1}));
-      rows.add("Mapped", &ZeroCopy<double, true>::host_data, Axis("reads", {1}), Axis("stride", {1}));
+      add_pair<float>(rows, 1, 1);
+      add_pair<float>(rows, 8, 1);
+      add_pair<float>(rows, 1, 8);
+      add_pair<double>(rows, 1, 1);
     });
 
 }  // namespace

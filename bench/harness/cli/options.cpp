@@ -16,6 +16,7 @@ std::vector<Flag> with_harness_flags(const std::vector<Flag>& family_flags) {
       {"require_gpu", "", "Exit 2 if there is no usable GPU, instead of running only the CPU rows."},
       {"hardware_counters", "",
        "Add the card's own counters, and what limits each row. =A,B adds CUPTI's metrics A and B."},
+      {"axis", "NAME=V1,V2", "Give an axis these values in place of its own, as in --axis size=4MiB,64MiB."},
       {"batch", "N", "Time N runs back to back on a warm cache, and report one: for very short kernels."},
       {"sustained", "SECONDS", "Keep each row running so long, time its second half, and report its energy."},
       {"managed_memory", "", "Add the rows that allocate managed memory. It can hang a shared or virtual card."},
@@ -55,6 +56,25 @@ void take_own_flag(const Flag& flag, const std::optional<std::string>& value, Fl
   if (!on) throw UsageError(concat("--", flag.name, " takes true or false, not '", *value, "'"));
   if (*on) flags[flag.name] = "";
   if (!*on) flags.erase(flag.name);
+}
+
+void add_axis(const std::string& text, detail::AxisTexts& axes) {
+  constexpr std::size_t kMostPoints = 4096;
+  constexpr std::size_t kLongestValue = 256;
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos)
+    throw UsageError(concat("--axis takes a name and its values, as in --axis size=4MiB,64MiB, not '", text, "'"));
+  std::vector<std::string>& values = axes[text.substr(0, equals)];
+  for (const std::string& value : split(text.substr(equals + 1), ',')) {
+    const bool has_odd_character = std::ranges::any_of(value, [](unsigned char c) { return c <= ' ' || c == '/'; });
+    if (value.empty() || value.size() > kLongestValue || has_odd_character)
+      throw UsageError(concat("--axis: '", value.substr(0, kLongestValue),
+                              "' cannot stand in a row's name. Put only commas between the values"));
+    values.push_back(value);
+  }
+  std::size_t points = 1;
+  for (const auto& [name, given] : axes) points *= given.size();
+  if (points > kMostPoints) throw UsageError(concat("--axis: the values make over ", kMostPoints, " combinations"));
 }
 
 void add_metrics(const std::string& list, std::vector<std::string>& metrics) {
@@ -164,6 +184,11 @@ Options parse_options(const std::vector<std::string>& arguments, const std::vect
     const std::string name = argument.starts_with("--") ? argument.substr(0, equals).substr(2) : "";
     const auto value = equals == std::string::npos ? std::nullopt : std::optional(argument.substr(equals + 1));
     const auto flag = std::find_if(known.begin(), known.end(), [&](const Flag& each) { return each.name == name; });
+    if (name == "axis") {
+      const bool takes_next = !value && n + 1 < arguments.size();
+      add_axis(takes_next ? arguments[++n] : value.value_or(""), options.axes);
+      continue;
+    }
     if (name == "hardware_counters" && value && !switch_value(*value)) {
       options.flags[name] = "";
       add_metrics(*value, options.own_metrics);

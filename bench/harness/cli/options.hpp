@@ -52,6 +52,7 @@ struct Options {
   std::string color = "auto";
 
   FlagValues flags;
+  detail::AxisTexts axes;
   /// What is left for Google Benchmark, the program's name first.
   std::vector<std::string> library_arguments;
 };

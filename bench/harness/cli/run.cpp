@@ -28,11 +28,11 @@ std::vector<Flag> family_flags() {
   return flags;
 }
 
-std::vector<RowSpec> family_rows(const FlagValues& flags, Team& team) {
+std::vector<RowSpec> family_rows(const Options& options, Team& team) {
   std::vector<RowSpec> rows;
   std::set<std::string> names;
   for (const Family* family : Family::all()) {
-    for (RowSpec& row : family->rows(flags, team)) {
+    for (RowSpec& row : family->rows(options.flags, team, options.axes)) {
       if (!names.insert(row.name).second) throw std::logic_error("two rows are named " + row.name);
       rows.push_back(std::move(row));
     }
@@ -124,7 +124,7 @@ int lead(const std::vector<std::string>& arguments, const Build& build, Team& te
     return kExitRight;
   }
   library::initialize(options.library_arguments);
-  const std::vector<RowSpec> rows = family_rows(options.flags, team);
+  const std::vector<RowSpec> rows = family_rows(options, team);
   if (options.device_info && !options.list_only) {
     find_gpu(options, team);
     print_device_info(std::cout);
@@ -135,6 +135,7 @@ int lead(const std::vector<std::string>& arguments, const Build& build, Team& te
     library::register_row(row.name, unit, [&row](benchmark::State& state) { Session::current().enter(row, state); });
   }
   const Selection selection = select_rows(benchmark::GetBenchmarkFilter());
+  require_axes(options.axes, rows, selection);
   if (!options.list_only) return measure_rows(options, rows, selection, team);
   for (const std::string& name : selection.names) std::cout << name << '\n';
   return kExitRight;
@@ -148,7 +149,7 @@ int run(int argc, char** argv, const Build& build, Team& team) {
     if (team.rank() == 0) return lead(arguments, build, team);
     follow(team, [&] {
       const Options options = parse_options(arguments, family_flags());
-      return Setting{family_rows(options.flags, team), find_gpu(options, team)};
+      return Setting{family_rows(options, team), find_gpu(options, team)};
     });
     return kExitRight;  // A launcher passes on the code of the rank that failed, and that is rank 0's to give.
   } catch (const UsageError& error) {

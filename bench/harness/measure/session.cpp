@@ -56,6 +56,7 @@ void Session::enter_registered(RowSpec spec, Stopwatch stopwatch, benchmark::Sta
 void Session::run_entry(const RowSpec& spec, RowRecord& record, benchmark::State& state) {
   const bool has_hardware = search_.gpu || !spec.needs_gpu;
   if (must_stop()) end_row(record, Status::kDropped, "not run, as the run had to stop");
+  if (!spec.why_not.empty()) end_row(record, Status::kSkipped, spec.why_not);
   if (!has_hardware) end_row(record, Status::kSkipped, "no usable GPU: " + search_.why_not);
 
   if (record.status == Status::kRight && !spec.name.empty()) progress_.show(entries_done_, spec.name);

@@ -3,24 +3,40 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <limits>
 #include <ostream>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include <warpmark/text.hpp>
 #include <warpmark/type_name.hpp>
 #include <warpmark/units.hpp>
 
 namespace warpmark {
 
+/// The numbers that `--axis` may give an axis. A row with any other is skipped, with the reason.
+struct AxisLimits {
+  double low = 1;
+  double high = std::numeric_limits<double>::infinity();
+  std::size_t multiple_of = 0;
+  bool power_of_two = false;
+};
+
 /// A list of values, each of which can be streamed. An axis with an empty name does not show in the rows' names.
 template <typename Value>
 struct Axis {
-  Axis(std::string axis_name, std::initializer_list<Value> list) : name(std::move(axis_name)), values(list) {}
-  Axis(std::string axis_name, std::vector<Value> list) : name(std::move(axis_name)), values(std::move(list)) {}
+  static constexpr AxisLimits kAnyNumber{.low = -std::numeric_limits<double>::infinity()};
+
+  Axis(std::string axis_name, std::initializer_list<Value> list, AxisLimits allowed = kAnyNumber)
+      : name(std::move(axis_name)), values(list), limits(allowed) {}
+  Axis(std::string axis_name, std::vector<Value> list, AxisLimits allowed = kAnyNumber)
+      : name(std::move(axis_name)), values(std::move(list)), limits(allowed) {}
 
   std::string name;
   std::vector<Value> values;
+  AxisLimits limits;
+  bool takes_sizes = false;  ///< Set by `byte_sizes`.
 };
 
 /// A value that stands in names by a label, as in `op:triad`. The fixture may take the plain value.
@@ -49,16 +65,21 @@ struct FixedAxis {
 };
 
 /// An axis of sizes in bytes, which stand in names as `4KiB` or `1GiB`.
-inline Choice<std::size_t> byte_sizes(std::string name, std::initializer_list<std::size_t> sizes) {
-  std::vector<Named<std::size_t>> values;
-  for (const std::size_t size : sizes) {
-    std::string label = std::to_string(size) + "B";
-    for (const auto& [unit, suffix] : {std::pair{kKiB, "KiB"}, std::pair{kMiB, "MiB"}, std::pair{kGiB, "GiB"}}) {
-      if (size % unit == 0) label = std::to_string(size / unit) + suffix;
-    }
-    values.push_back({label, size});
-  }
-  return {std::move(name), std::move(values)};
+Choice<std::size_t> byte_sizes(std::string name, std::initializer_list<std::size_t> sizes, AxisLimits limits = {});
+
+/// An axis of template arguments. The fixture gets what `pick` returns for each, which is most often a kernel:
+/// `template_axis<16, 32>("tile", []<int Tile>() { return &tiled<Tile>; })`.
+template <auto... Values, typename Pick>
+auto template_axis(std::string name, Pick pick) {
+  using Picked = std::common_type_t<decltype(pick.template operator()<Values>())...>;
+  return Choice<Picked>(std::move(name), {{concat(Values), pick.template operator()<Values>()}...});
+}
+
+/// The same for types, which stand in names by `kTypeName`.
+template <typename... Types, typename Pick>
+auto template_axis(std::string name, Pick pick) {
+  using Picked = std::common_type_t<decltype(pick.template operator()<Types>())...>;
+  return Choice<Picked>(std::move(name), {{kTypeName<Types>, pick.template operator()<Types>()}...});
 }
 
 }  // namespace warpmark

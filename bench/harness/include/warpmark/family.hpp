@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <warpmark/axis.hpp>
+#include <warpmark/axis_values.hpp>
 #include <warpmark/fixture.hpp>
 #include <warpmark/row.hpp>
 #include <warpmark/text.hpp>
@@ -59,6 +60,10 @@ struct RowSpec {
   bool needs_gpu = true;
   bool on_all_ranks = false;
   std::function<void(benchmark::State&)> body{};
+  std::string variant{};
+  std::vector<FixedAxis> axes{};
+  int undeclared_values = 0;  ///< Those that only `--axis` has given it.
+  std::string why_not{};      ///< Why it cannot take one of them. Its body must then not be called.
 };
 
 /// `ranks:count` in the name of a row that every process of an MPI run takes part in.
@@ -81,8 +86,8 @@ struct ElementOf<Fixture<T, Values...>> {
 /// Collects a family's rows, for the library to register.
 class Rows {
  public:
-  Rows(std::string family, detail::FlagValues flags, Team* team = nullptr)
-      : family_(std::move(family)), flags_(std::move(flags)), team_(team) {}
+  Rows(std::string family, detail::FlagValues flags, Team* team = nullptr, detail::AxisTexts axes = {})
+      : family_(std::move(family)), flags_(std::move(flags)), team_(team), axes_(std::move(axes)) {}
 
   /// Adds `Family<T>/variant/axis:value/…` for each combination of the axes. `method` is `&Fixture<T>::method`, and
   /// each row calls it with its `benchmark::State` and its values, on a new `GpuFixture`. Or it is a function that
@@ -135,6 +140,7 @@ class Rows {
   template <typename T>
   [[nodiscard]] detail::RowSpec in_family(detail::RowSpec row) const {
     const std::string type = kTypeName<T>;
+    row.variant = row.name;
     row.name = concat(family_, type.empty() ? "" : "<" + type + ">", "/", row.name);
     return row;
   }
@@ -147,21 +153,23 @@ class Rows {
 
   template <typename Body, typename Value, typename... Rest>
   void expand(const detail::RowSpec& stem, const Body& body, const Axis<Value>& axis, const Rest&... rest) {
-    for (const Value& value : axis.values) {
-      detail::RowSpec row = stem;
-      if (!axis.name.empty()) row.name += concat("/", axis.name, ":", value);
-      const auto with_value = [call = body, value](benchmark::State& state, const auto&... values) mutable {
-        call(state, std::as_const(value), values...);
+    for (const detail::AxisPoint<Value>& point : detail::points_of(axis, axes_)) {
+      const auto with_value = [call = body, value = point.value](benchmark::State& state,
+                                                                 const auto&... values) mutable {
+        call(state, std::as_const(*value), values...);
       };
-      expand(row, with_value, rest...);
+      expand(at_point(stem, {axis.name, point.label}, point.is_declared, point.why_not), with_value, rest...);
     }
   }
 
   template <typename Body, typename... Rest>
-  void expand(detail::RowSpec row, const Body& body, const FixedAxis& axis, const Rest&... rest) {
-    row.name += concat("/", axis.name, ":", axis.value);
-    expand(row, body, rest...);
+  void expand(const detail::RowSpec& stem, const Body& body, const FixedAxis& axis, const Rest&... rest) {
+    for (const auto& point : detail::points_of(Axis<std::string>(axis.name, {axis.value}), axes_))
+      expand(at_point(stem, {axis.name, point.label}, point.is_declared, point.why_not), body, rest...);
   }
+
+  static detail::RowSpec at_point(detail::RowSpec row, const FixedAxis& point, bool is_declared,
+                                  const std::string& why_not);
 
   template <typename Body, typename... Rest>
   void expand(detail::RowSpec row, const Body& body, const detail::AllRanks& ranks, const Rest&... rest) {
@@ -172,6 +180,7 @@ class Rows {
   std::string family_;
   detail::FlagValues flags_;
   Team* team_;
+  detail::AxisTexts axes_;
   std::vector<detail::RowSpec> specs_;
 };
 
@@ -191,7 +200,8 @@ class Family {
   static std::vector<const Family*> all();
 
   [[nodiscard]] const About& about() const { return about_; }
-  [[nodiscard]] std::vector<detail::RowSpec> rows(const detail::FlagValues& flags, Team& team) const;
+  [[nodiscard]] std::vector<detail::RowSpec> rows(const detail::FlagValues& flags, Team& team,
+                                                  const detail::AxisTexts& axes = {}) const;
 
  private:
   About about_;

@@ -1,0 +1,91 @@
+#include <gmock/gmock.h>
+
+#include <warpmark/family.hpp>
+
+#include "bench/harness/library.hpp"
+#include "kernels/ranks/team.hpp"
+#include "tests/helpers/bench_run.hpp"
+
+namespace warpmark::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// Each row's name, and then the value that its body gets or why it gets none.
+template <typename Values>
+Words outcomes(const Values& axis, const detail::AxisTexts& given = {}) {
+  Rows rows("F", {}, nullptr, given);
+  double seen = 0;
+  rows.add(
+      "V", [&](Row&, double value) { seen = value; }, axis);
+  Words texts;
+  for (const detail::RowSpec& row : rows.specs()) {
+    if (row.why_not.empty()) library::with_state(row.body);
+    texts.push_back(concat(row.name.substr(4), " ", row.why_not.empty() ? concat(seen) : row.why_not));
+  }
+  return texts;
+}
+
+TEST(Axis, TakesNumbersAndSizesAndNamesThemOneWay) {
+  EXPECT_THAT(outcomes(Axis("n", {1}), {{"n", {"-3", "2KiB", "1e3"}}}),
+              ElementsAre("n:-3 -3", "n:2048 2048", "n:1000 1000"));
+  EXPECT_THAT(outcomes(byte_sizes("s", {kGiB}), {{"s", {"4096", "0.5MiB"}}}),
+              ElementsAre("s:4KiB 4096", "s:512KiB 524288"));
+  EXPECT_THAT(outcomes(Axis("p", {0.5}), {{"p", {"0.25"}}}), ElementsAre("p:0.25 0.25"));
+}
+
+TEST(Axis, AValueThatTheTypeOrTheLimitsRuleOutIsNeverPassedOn) {
+  for (const char* text : {"-1", "1.5", "4GiB", "many", "nan", "inf", "1e999", "MiB"}) {
+    EXPECT_THAT(outcomes(Axis<unsigned>("n", {1}), {{"n", {text}}}),
+                ElementsAre(HasSubstr("n takes a whole number from 0 to 4294967295")));
+  }
+  EXPECT_THAT(outcomes(Axis("n", {1}, {.high = 8, .power_of_two = true}), {{"n", {"6", "8"}}}),
+              ElementsAre("n:6 n takes a power of two from 1 to 8 here", "n:8 8"));
+  EXPECT_THAT(outcomes(Choice<std::size_t>("n", {{"few", 2}}), {{"n", {"3"}}}),
+              ElementsAre("n:3 no n:3 is compiled in here"));
+}
+
+TEST(Axis, CanBeTemplateArguments) {
+  const auto tiles = template_axis<8, 16>("tile", []<int Tile>() { return Tile * Tile; });
+  EXPECT_THAT(outcomes(tiles), ElementsAre("tile:8 64", "tile:16 256"));
+  EXPECT_THAT(outcomes(tiles, {{"tile", {"16", "32"}}}),
+              ElementsAre("tile:16 256", "tile:32 no tile:32 is compiled in here"));
+  EXPECT_THAT(outcomes(template_axis<float, double>("sum", []<typename T>() { return sizeof(T); })),
+              ElementsAre("sum:float 4", "sum:double 8"));
+}
+
+TEST(Axis, NoAxisOfTheSuiteTakesAnAbsurdValue) {
+  Team alone;
+  const detail::FlagValues flags{{"managed_memory", ""}};
+  for (const Family* family : Family::all()) {
+    detail::AxisTexts absurd;
+    for (const detail::RowSpec& row : family->rows(flags, alone)) {
+      for (const FixedAxis& axis : row.axes) absurd[axis.name] = {"-1", "1000000001"};
+    }
+    for (const auto& axis : absurd) {
+      for (const detail::RowSpec& row : family->rows(flags, alone, {axis})) {
+        EXPECT_TRUE(row.undeclared_values == 0 || !row.why_not.empty()) << row.name;
+      }
+    }
+  }
+}
+
+TEST(Axis, TheFlagChangesRowsWithoutARebuild) {
+  const BenchRun run =
+      run_bench("bench", {"--benchmark_filter=^VectorAdd.*Cpu", "--axis", "size=4096,6", "--axis=size=4KiB"}, kNoGpu);
+  EXPECT_EQ(run.exit_code, 0) << run.err;
+  EXPECT_EQ(run.rows().size(), 2);
+  const std::string row = "VectorAdd<float>/Cpu/size:4KiB";
+  EXPECT_NEAR(run.value(row, "flops_per_second") * run.value(row, "real_time") * 1e-6, 1024, 1e-6);
+  EXPECT_THAT(run.row("VectorAdd<float>/Cpu/size:6").value("skip_message", ""), HasSubstr("a multiple of 4"));
+}
+
+TEST(Axis, ChoosesAmongLabelsAndKeepsTheRowThatHasOne) {
+  const BenchRun run = run_bench("bench", {"--benchmark_filter=^Himeno<float>/CpuSerial", "--axis=size=S"}, kNoGpu);
+  ASSERT_EQ(run.rows().size(), 1);
+  EXPECT_NEAR(run.value("Himeno<float>/CpuSerial/size:S", "gosa"), 3.296538e-03, 1e-5);
+}
+
+}  // namespace
+}  // namespace warpmark::test
