@@ -208,9 +208,9 @@ Image counter_availability() {
 std::vector<std::string> accepted(const char* chip, const Image& availability,
                                   const std::vector<std::string>& metrics) {
   std::vector<std::string> known;
-  std::optional<MetricCatalogue> trial;
+  std::unique_ptr<MetricCatalogue> trial;
   for (const std::string& metric : metrics) {
-    if (!trial) trial.emplace(chip, availability);
+    if (!trial) trial = std::make_unique<MetricCatalogue>(chip, availability);
     if (trial->add({metric.c_str()})) {
       known.push_back(metric);
     } else {
