@@ -47,12 +47,13 @@ TEST(Axis, AValueThatTheTypeOrTheLimitsRuleOutIsNeverPassedOn) {
 }
 
 TEST(Axis, CanBeTemplateArguments) {
-  const auto tiles = template_axis<8, 16>("tile", []<int Tile>() { return Tile * Tile; });
+  const auto tiles = template_axis<8, 16>("tile", [](auto tile) { return std::array<int, tile * tile>().size(); });
   EXPECT_THAT(outcomes(tiles), ElementsAre("tile:8 64", "tile:16 256"));
   EXPECT_THAT(outcomes(tiles, {{"tile", {"16", "32"}}}),
               ElementsAre("tile:16 256", "tile:32 no tile:32 is compiled in here"));
-  EXPECT_THAT(outcomes(template_axis<float, double>("sum", []<typename T>() { return sizeof(T); })),
-              ElementsAre("sum:float 4", "sum:double 8"));
+  EXPECT_THAT(
+      outcomes(template_axis<float, double>("sum", []<typename T>(std::type_identity<T>) { return sizeof(T); })),
+      ElementsAre("sum:float 4", "sum:double 8"));
 }
 
 TEST(Axis, NoAxisOfTheSuiteTakesAnAbsurdValue) {

@@ -158,14 +158,14 @@ class Rows {
                                                                  const auto&... values) mutable {
         call(state, std::as_const(*value), values...);
       };
-      expand(at_point(stem, {axis.name, point.label}, point.is_declared, point.why_not), with_value, rest...);
+      expand(at_point(stem, FixedAxis{axis.name, point.label}, point.is_declared, point.why_not), with_value, rest...);
     }
   }
 
   template <typename Body, typename... Rest>
   void expand(const detail::RowSpec& stem, const Body& body, const FixedAxis& axis, const Rest&... rest) {
     for (const auto& point : detail::points_of(Axis<std::string>(axis.name, {axis.value}), axes_))
-      expand(at_point(stem, {axis.name, point.label}, point.is_declared, point.why_not), body, rest...);
+      expand(at_point(stem, FixedAxis{axis.name, point.label}, point.is_declared, point.why_not), body, rest...);
   }
 
   static detail::RowSpec at_point(detail::RowSpec row, const FixedAxis& point, bool is_declared,
