@@ -20,9 +20,25 @@ void check(CUresult result, const char* symbol) {
   const char* text = "unknown error";
   reinterpret_cast<decltype(cuGetErrorString)*>(find_function("cuGetErrorString"))(result, &text);
   const std::string message = concat(symbol, ": ", text == nullptr ? "unknown error" : text);
-  // The first comes from a card in exclusive mode, the second from a driver without its compiler.
-  if (result == CUDA_ERROR_DEVICE_UNAVAILABLE || result == CUDA_ERROR_JIT_COMPILER_NOT_FOUND) throw CannotRun(message);
+  // A card in exclusive mode, a driver without its compiler, and one that is too old for the PTX.
+  if (result == CUDA_ERROR_DEVICE_UNAVAILABLE || result == CUDA_ERROR_JIT_COMPILER_NOT_FOUND ||
+      result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
+    throw CannotRun(message);
   throw CudaError(message);
+}
+
+LoadedKernel::LoadedKernel(const std::string& image, const char* name) {
+  call<decltype(cuModuleLoadData)>("cuModuleLoadData", module_.put(), image.c_str());
+  call<decltype(cuModuleGetFunction)>("cuModuleGetFunction", &function_, CUmodule{module_}, name);
+}
+
+void LoadedKernel::launch(unsigned blocks, unsigned threads, void* argument, cudaStream_t stream) const {
+  call<decltype(cuLaunchKernel)>("cuLaunchKernel", function_, blocks, 1, 1, threads, 1, 1, 0, stream, &argument,
+                                 nullptr);
+}
+
+CUresult LoadedKernel::unload(CUmodule module) {
+  return reinterpret_cast<decltype(cuModuleUnload)*>(find_function("cuModuleUnload"))(module);
 }
 
 Context::Context() {

@@ -3,6 +3,8 @@
 
 #include <cuda.h>
 
+#include <string>
+
 #include <warpmark/handles.hpp>
 
 namespace warpmark::driver {
@@ -16,6 +18,19 @@ template <typename Function, typename... Arguments>
 void call(const char* symbol, Arguments... arguments) {
   check(reinterpret_cast<Function*>(find_function(symbol))(arguments...), symbol);
 }
+
+/// A kernel that is loaded at run time, from PTX or machine code. It takes one pointer.
+class LoadedKernel {
+ public:
+  LoadedKernel(const std::string& image, const char* name);
+  void launch(unsigned blocks, unsigned threads, void* argument, cudaStream_t stream) const;
+
+ private:
+  static CUresult unload(CUmodule module);
+
+  Owned<CUmodule, unload> module_;
+  CUfunction function_ = nullptr;
+};
 
 /// A context of its own on the current device, such as another process has. While it is entered, the runtime's calls
 /// work in it too.

@@ -12,12 +12,9 @@ namespace {
 constexpr int kRounds = 1000;
 constexpr std::uint32_t kFactor = 2654435761U;
 
-template <typename Handle>
-void release(const char* symbol, Handle handle) {
-  reinterpret_cast<CUresult (*)(Handle)>(driver::find_function(symbol))(handle);
+void end_link(CUlinkState link) {
+  reinterpret_cast<decltype(cuLinkDestroy)*>(driver::find_function("cuLinkDestroy"))(link);
 }
-void unload(CUmodule module) { release("cuModuleUnload", module); }
-void end_link(CUlinkState link) { release("cuLinkDestroy", link); }
 
 }  // namespace
 
@@ -29,7 +26,7 @@ std::uint32_t mixed(std::uint32_t seed) {
 std::string mixing_ptx(std::uint32_t seed) {
   // The thread's index is 0, but the compiler cannot know, and so cannot work the result out.
   std::string ptx = concat(
-      ".version 7.0\n.target sm_75\n.address_size 64\n.visible .entry mix(.param .u64 out) {\n"
+      ".version 6.0\n.target sm_70\n.address_size 64\n.visible .entry mix(.param .u64 out) {\n"
       ".reg .b32 x, y;\n.reg .b64 address;\nmov.u32 x, %tid.x;\nadd.u32 x, x, ",
       seed, ";\n");
   const std::string one_round = concat("shr.u32 y, x, 15;\nxor.b32 x, x, y;\nmul.lo.u32 x, x, ", kFactor, ";\n");
@@ -49,14 +46,9 @@ std::string compile(const std::string& ptx) {
   return {static_cast<const char*>(image), bytes};
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes through it.
 void load_and_run(const std::string& image, std::uint32_t* out, cudaStream_t stream) {
-  Owned<CUmodule, unload> module;
-  driver::call<decltype(cuModuleLoadData)>("cuModuleLoadData", module.put(), image.c_str());
-  CUfunction function = nullptr;
-  driver::call<decltype(cuModuleGetFunction)>("cuModuleGetFunction", &function, CUmodule{module}, "mix");
-  void* argument = &out;
-  driver::call<decltype(cuLaunchKernel)>("cuLaunchKernel", function, 1, 1, 1, 1, 1, 1, 0, stream, &argument, nullptr);
+  const driver::LoadedKernel kernel(image, "mix");
+  kernel.launch(1, 1, out, stream);
   cuda_check(cudaStreamSynchronize(stream));
 }
 
