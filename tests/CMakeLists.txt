@@ -60,6 +60,8 @@ if(WARPMARK_BENCH AND WARPMARK_SUITE)
     set_target_properties(fake_nvml_${driver} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   endforeach()
   target_compile_definitions(fake_nvml_old PRIVATE OLD_DRIVER)
+  set_source_files_properties(bench/peak_kernels_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS WARPMARK_PTXAS="${CUDAToolkit_BIN_DIR}/ptxas")
   add_executable(slabs_check kernels/slabs_check.cpp)
   target_link_libraries(slabs_check PRIVATE warpmark_kernels warpmark_launcher warpmark_options)
   set_source_files_properties(bench/ranks_test.cpp PROPERTIES

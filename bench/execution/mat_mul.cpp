@@ -35,11 +35,12 @@ struct MatMul : GpuFixture {
     const RandomBuffer<T> a(n * n, kA<T>);
     const RandomBuffer<T> b(n * n, kB<T>);
     DeviceBuffer<T> c(n * n);
+    const bool on_tensor_cores = how == Method::kCublas && std::is_same_v<T, double>;
     measure(
         state,
         {.work = work_of<T>(n),
-         .bound = kFmaBound<T>,
-         .note = how == Method::kCublas && std::is_same_v<T, double> ? "may use tensor cores" : "",
+         .bound = on_tensor_cores ? kTensorBound<T> : kFmaBound<T>,
+         .note = on_tensor_cores ? "may use tensor cores" : "",
          .run = [&](cudaStream_t stream) { multiply(how, a.data(), b.data(), c.data(), static_cast<int>(n), stream); },
          .check = [&] { return is_product(kA<T>, kB<T>, c.to_host(), n); }});
   }

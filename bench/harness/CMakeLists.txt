@@ -2,7 +2,8 @@ add_library(warpmark_harness STATIC
   axis.cpp family.cpp fixture.cpp library.cpp
   audit/buffer_audit.cpp audit/findings.cpp audit/fingerprint.cu
   cli/device_info.cpp cli/options.cpp cli/run.cpp cli/selection.cpp cli/terminal.cpp
-  device/gpu.cpp device/hardware_counters.cpp device/limiter.cpp device/monitor.cpp device/probes.cu
+  device/gpu.cpp device/hardware_counters.cpp device/limiter.cpp device/monitor.cpp
+  device/peak_kernels.cpp device/probes.cu
   measure/batch.cpp measure/ceilings.cpp measure/cool_down.cpp measure/instruments.cpp measure/measurement.cpp
   measure/power_meter.cpp measure/reference_keeper.cpp measure/row_order.cpp
   measure/samples.cpp measure/session.cpp measure/timer.cpp

@@ -82,6 +82,19 @@ const Family kBatch({.name = "Batch"}, [](Rows& rows) {
   rows.add_cpu("Prepared", in_batches, Axis("of", {1, 3}), unnamed(true));
 });
 
+void under_own_ceiling(Row& row, Work ceiling, Bound bound) {
+  Job job = napping();
+  job.ceiling = ceiling;
+  job.bound = bound;
+  row.measure(job);
+}
+
+const Family kCeiling({.name = "Ceiling"}, [](Rows& rows) {
+  rows.add_cpu("Own", under_own_ceiling, unnamed(Work::of(1e6, 1e6)), unnamed(Bound::kNone));
+  rows.add_cpu("Both", under_own_ceiling, unnamed(Work::moving(1e6)), unnamed(Bound::kHostRead));
+  rows.add_cpu("Negative", under_own_ceiling, unnamed(Work::moving(-1)), unnamed(Bound::kNone));
+});
+
 int references_computed = 0;
 
 std::vector<int> reference_of_size(std::size_t size) { return std::vector<int>(size, ++references_computed); }

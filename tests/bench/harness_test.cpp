@@ -109,6 +109,14 @@ TEST(Harness, AReferenceIsComputedOnceForEachJobOfAFamily) {
   EXPECT_THAT(computed_as, testing::ElementsAre(1, 2, 1, 2, 3, 4, 3, 4));
 }
 
+TEST(Harness, ACeilingOfOnesOwnCountsByItsNearerPart) {
+  const BenchRun run = faulty("^Ceiling/");
+  EXPECT_NEAR(run.value("Ceiling/Own", "pct_of_bound"), 100 * run.value("Ceiling/Own", "bytes_per_second") / 1e6, 1e-9);
+  EXPECT_EQ(run.row("Ceiling/Own").at("bound"), "own");
+  expect_failed(run, "Ceiling/Both", "not both");
+  expect_failed(run, "Ceiling/Negative", "must declare its work");
+}
+
 TEST(Harness, CtrlCEndsAfterTheRowAndLeavesAValidFile) {
   const BenchRun run = faulty("Cpu/(Right|Interrupted|Last)");
   EXPECT_EQ(run.exit_code, 130);
@@ -213,6 +221,7 @@ TEST_F(HarnessOnGpu, DeviceInfoSetsMeasuredBesideNominal) {
   const Finished run = run_program({program("faulty_bench"), "--device_info"});
   EXPECT_EQ(run.exit_code, 0);
   EXPECT_THAT(run.out, testing::ContainsRegex("DRAM read +[0-9.]+ GB/s measured, [0-9.]+ GB/s nominal"));
+  EXPECT_THAT(run.out, testing::ContainsRegex("FMA in half2 +[0-9.]+ GFLOP/s measured"));
   EXPECT_THAT(run.out, HasSubstr("Copy engines"));
 }
 

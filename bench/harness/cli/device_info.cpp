@@ -58,7 +58,7 @@ std::optional<double> nominal(Bound bound, const Monitor& monitor) {
   if (bound == Bound::kDramRead || bound == Bound::kDramCopy) return nominal_dram_bytes_per_second();
   if (!name_of(bound).counts_flops) return monitor.link_bytes_per_second();
   const auto lanes = float_lanes();
-  if (!lanes) return std::nullopt;
+  if (!lanes || (bound != Bound::kFmaFloat && bound != Bound::kFmaDouble)) return std::nullopt;
   const double in_float = 2 * *lanes * multiprocessors() * 1e3 * device_attribute(cudaDevAttrClockRate);
   return bound == Bound::kFmaFloat ? in_float
                                    : in_float / device_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
@@ -66,13 +66,17 @@ std::optional<double> nominal(Bound bound, const Monitor& monitor) {
 
 void print_ceilings(std::ostream& out) {
   Instruments instruments(Gpu{.index = current_device()});
-  for (const Bound bound : {Bound::kDramRead, Bound::kDramCopy, Bound::kFmaFloat, Bound::kFmaDouble,
-                            Bound::kHostToDevice, Bound::kDeviceToHost}) {
-    const auto measured = instruments.ceiling(bound, true);
+  for (const Bound bound :
+       {Bound::kDramRead, Bound::kDramCopy, Bound::kFmaFloat, Bound::kFmaDouble, Bound::kFmaHalf, Bound::kFmaBf16,
+        Bound::kTensorDouble, Bound::kTensorTf32, Bound::kTensorHalf, Bound::kTensorBf16, Bound::kTensorFp8,
+        Bound::kTensorInt8, Bound::kHostToDevice, Bound::kDeviceToHost}) {
     const auto on_paper = nominal(bound, *instruments.monitor());
-    line(out, name_of(bound).title,
-         measured ? ceiling_text(bound, *measured) + " measured" : "too little memory to measure",
-         on_paper ? ", " + ceiling_text(bound, *on_paper) + " nominal" : "");
+    try {
+      line(out, name_of(bound).title, ceiling_text(bound, instruments.ceiling(bound, true)), " measured",
+           on_paper ? ", " + ceiling_text(bound, *on_paper) + " nominal" : "");
+    } catch (const CannotRun& why) {
+      line(out, name_of(bound).title, why.what());
+    }
   }
 }
 

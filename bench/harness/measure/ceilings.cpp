@@ -6,8 +6,10 @@
 
 #include <warpmark/device.hpp>
 
+#include "bench/harness/device/peak_kernels.hpp"
 #include "bench/harness/device/probes.hpp"
 #include "bench/harness/measure/samples.hpp"
+#include "kernels/support/driver.hpp"
 
 namespace warpmark {
 namespace {
@@ -81,6 +83,18 @@ double host_read(Timer& timer) {
   });
 }
 
+double peak_rate(Bound bound, Timer& timer) {
+  const int capability =
+      10 * device_attribute(cudaDevAttrComputeCapabilityMajor) + device_attribute(cudaDevAttrComputeCapabilityMinor);
+  const std::optional<PeakKernel> peak = peak_kernel(bound, capability);
+  if (!peak) throw CannotRun("it cannot be measured on this kind of card");
+  const driver::LoadedKernel kernel(peak->ptx, PeakKernel::kName);
+  DeviceBuffer<unsigned> sink(1);
+  const unsigned blocks = 8 * multiprocessors();  // Whole waves, of a millisecond or two in all.
+  return median_rate(timer, static_cast<std::size_t>(blocks * peak->flops_per_block),
+                     [&](cudaStream_t stream) { kernel.launch(blocks, PeakKernel::kThreads, sink.data(), stream); });
+}
+
 double measure(Bound bound, Timer& timer) {
   switch (bound) {
     case Bound::kDramRead:
@@ -99,46 +113,46 @@ double measure(Bound bound, Timer& timer) {
       CpuTimer on_host;
       return host_read(on_host);
     }
-    case Bound::kNone:
-      break;
+    case Bound::kTensorDouble:
+      // Only the cards that are built for `double` have it in their tensor cores, and a V100 does not.
+      if (device_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio) > 2 ||
+          device_attribute(cudaDevAttrComputeCapabilityMajor) < 8)
+        return fma_rate<double>(timer);
+      [[fallthrough]];
+    default:
+      return peak_rate(bound, timer);
   }
-  throw CannotRun("the row has no ceiling");
 }
 
 }  // namespace
 
 CeilingName name_of(Bound bound) {
-  switch (bound) {
-    case Bound::kDramRead:
-      return {"dram_read", "DRAM read", false};
-    case Bound::kDramCopy:
-      return {"dram_copy", "DRAM copy", false};
-    case Bound::kFmaFloat:
-      return {"fma_float", "FMA in float", true};
-    case Bound::kFmaDouble:
-      return {"fma_double", "FMA in double", true};
-    case Bound::kHostToDevice:
-      return {"host_to_device", "Host to device", false};
-    case Bound::kDeviceToHost:
-      return {"device_to_host", "Device to host", false};
-    case Bound::kHostRead:
-      return {"host_read", "Host memory read", false};
-    case Bound::kNone:
-      break;
-  }
-  return {"", "", false};
+  static const std::map<Bound, CeilingName> names{
+      {Bound::kNone, {"", "", false}},
+      {Bound::kDramRead, {"dram_read", "DRAM read", false}},
+      {Bound::kDramCopy, {"dram_copy", "DRAM copy", false}},
+      {Bound::kFmaFloat, {"fma_float", "FMA in float", true}},
+      {Bound::kFmaDouble, {"fma_double", "FMA in double", true}},
+      {Bound::kHostToDevice, {"host_to_device", "Host to device", false}},
+      {Bound::kDeviceToHost, {"device_to_host", "Device to host", false}},
+      {Bound::kHostRead, {"host_read", "Host memory read", false}},
+      {Bound::kFmaHalf, {"fma_half", "FMA in half2", true}},
+      {Bound::kFmaBf16, {"fma_bf16", "FMA in bf16x2", true}},
+      {Bound::kTensorDouble, {"tensor_double", "Tensor cores, double", true}},
+      {Bound::kTensorTf32, {"tensor_tf32", "Tensor cores, tf32", true}},
+      {Bound::kTensorHalf, {"tensor_half", "Tensor cores, half", true}},
+      {Bound::kTensorBf16, {"tensor_bf16", "Tensor cores, bf16", true}},
+      {Bound::kTensorFp8, {"tensor_fp8", "Tensor cores, fp8", true}},
+      {Bound::kTensorInt8, {"tensor_int8", "Tensor cores, int8", true}}};
+  return names.at(bound);
 }
 
-std::optional<double> Ceilings::get(Bound bound, Timer& timer, CoolDown& cool_down) {
+double Ceilings::get(Bound bound, Timer& timer, CoolDown& cool_down) {
   if (measured_.contains(bound)) return measured_.at(bound);
-  try {
-    // Arithmetic follows the clock, which the row before may have brought down. Memory and links hardly do.
-    const auto once = [&] { return measure(bound, timer); };
-    const double rate = name_of(bound).counts_flops ? cool_down.best_rate(once) : once();
-    return measured_[bound] = rate;
-  } catch (const CannotRun&) {
-    return std::nullopt;
-  }
+  // Arithmetic follows the clock, which the row before may have brought down. Memory and links hardly do.
+  const auto once = [&] { return measure(bound, timer); };
+  const double rate = name_of(bound).counts_flops ? cool_down.best_rate(once) : once();
+  return measured_[bound] = rate;
 }
 
 }  // namespace warpmark

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 
 #include <warpmark/job.hpp>
 
@@ -21,8 +20,8 @@ CeilingName name_of(Bound bound);
 
 class Ceilings {
  public:
-  /// Bytes or flops a second. None if there is too little memory to measure it.
-  std::optional<double> get(Bound bound, Timer& timer, CoolDown& cool_down);
+  /// Bytes or flops a second. Throws `CannotRun` if it cannot be measured here.
+  double get(Bound bound, Timer& timer, CoolDown& cool_down);
 
   [[nodiscard]] const std::map<Bound, double>& measured() const { return measured_; }
 

@@ -35,6 +35,22 @@ std::string label_of(const Job& job, Clock clock) {
   return job.note.empty() ? "host clock" : job.note + "; host clock";
 }
 
+bool has_own_ceiling(const Job& job) { return job.ceiling.bytes != 0 || job.ceiling.flops != 0; }
+
+double least_seconds(const Work& work, const Work& ceiling) {
+  return std::max(ceiling.bytes > 0 ? work.bytes / ceiling.bytes : 0,
+                  ceiling.flops > 0 ? work.flops / ceiling.flops : 0);
+}
+
+void require_whole(const Job& job) {
+  if (!job.run || !job.check) throw std::logic_error("a job needs both a run and a check");
+  if (!(job.operations > 0)) throw std::logic_error("a job needs at least one operation");
+  if (!has_own_ceiling(job)) return;
+  if (job.bound != Bound::kNone) throw std::logic_error("a job has a bound or a ceiling of its own, not both");
+  if (!(least_seconds(job.work, job.ceiling) > 0))
+    throw std::logic_error("a job with a ceiling must declare its work, in the same unit");
+}
+
 void spin_for(double seconds) {
   const auto end = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
   while (std::chrono::steady_clock::now() < end) {
@@ -83,8 +99,8 @@ void Measurement::abandon() {
 double Measurement::measure(const Job& job) {
   if (library::has_ended(state_)) return 0;
   if (state_.iterations() > 0) throw std::logic_error("a fixture may measure only once, and in no loop of its own");
-  if (!job.run || !job.check) throw std::logic_error("a job needs both a run and a check");
-  if (!(job.operations > 0)) throw std::logic_error("a job needs at least one operation");
+  require_whole(job);
+  record_.has_own_ceiling = has_own_ceiling(job);
   record_.bound = job.bound;
   record_.devices = job.devices;
   record_.crosses_link = job.crosses_link || job.bound == Bound::kHostToDevice || job.bound == Bound::kDeviceToHost;
@@ -290,6 +306,8 @@ void Measurement::add_rates(const Job& job, const Summary& summary) {
   if (job.work.bytes > 0) state_.counters["bytes_per_second"] = job.work.bytes * per_second;
   if (job.work.flops > 0) state_.counters["flops_per_second"] = job.work.flops * per_second;
   state_.counters["noise_pct"] = summary.noise_pct;
+  if (record_.has_own_ceiling)
+    state_.counters["pct_of_bound"] = 100 * per_second * least_seconds(job.work, job.ceiling);
   if (!spec_.needs_gpu) return;
   const std::string warning =
       dram_warning(job, job.work.bytes * per_second, job.devices * nominal_dram_bytes_per_second());
@@ -310,11 +328,12 @@ void Measurement::add_share_of_bound() {
   if (record_.bound == Bound::kNone || options_.profile) return;
   const auto rate = state_.counters.find(name_of(record_.bound).counts_flops ? "flops_per_second" : "bytes_per_second");
   if (rate == state_.counters.end()) throw std::logic_error("a job with a bound must declare its work");
-  if (const auto ceiling = instruments_.ceiling(record_.bound, spec_.needs_gpu)) {
-    const double pct = state_.counters["pct_of_bound"] = 100 * rate->second / (*ceiling * record_.devices);
+  try {
+    const double ceiling = instruments_.ceiling(record_.bound, spec_.needs_gpu) * record_.devices;
+    const double pct = state_.counters["pct_of_bound"] = 100 * rate->second / ceiling;
     if (name_of(record_.bound).counts_flops) heed(judge_share_of_arithmetic(pct));
-  } else {
-    record_.warnings.insert("no pct_of_bound: too little memory is free to measure the ceiling");
+  } catch (const CannotRun& why) {
+    record_.warnings.insert(concat("no pct_of_bound, as there is no ceiling: ", why.what()));
   }
 }
 

@@ -44,6 +44,7 @@ struct RowRecord {
   bool blocking_timed_out = false;
   Clock clock = Clock::kGatedEvents;
   Bound bound = Bound::kNone;
+  bool has_own_ceiling = false;
   bool crosses_link = false;
   int devices = 1;
   benchmark::UserCounters counters{};

@@ -36,10 +36,50 @@ struct Work {
 };
 
 /// The measured ceiling that `pct_of_bound` refers to.
-enum class Bound { kNone, kDramRead, kDramCopy, kFmaFloat, kFmaDouble, kHostToDevice, kDeviceToHost, kHostRead };
+enum class Bound {
+  kNone,
+  kDramRead,
+  kDramCopy,
+  kFmaFloat,
+  kFmaDouble,
+  kHostToDevice,
+  kDeviceToHost,
+  kHostRead,
+  kFmaHalf,
+  kFmaBf16,
+  kTensorDouble,  ///< On a card whose tensor cores have no `double`, this is `kFmaDouble`.
+  kTensorTf32,
+  kTensorHalf,
+  kTensorBf16,
+  kTensorFp8,
+  kTensorInt8,
+};
+
+namespace detail {
 
 template <typename T>
-inline constexpr Bound kFmaBound = std::is_same_v<T, double> ? Bound::kFmaDouble : Bound::kFmaFloat;
+constexpr Bound fma_bound() {
+  if (kIsOneOf<T, __half, __nv_bfloat16>) return kIsOneOf<T, __half> ? Bound::kFmaHalf : Bound::kFmaBf16;
+  return kIsOneOf<T, double> ? Bound::kFmaDouble : Bound::kFmaFloat;
+}
+
+template <typename T>
+constexpr Bound tensor_bound() {
+  static_assert(!std::is_integral_v<T> || sizeof(T) == 1, "tensor cores take no integers wider than 8 bits");
+  if (kIsOneOf<T, float, double>) return kIsOneOf<T, float> ? Bound::kTensorTf32 : Bound::kTensorDouble;
+  if (kIsOneOf<T, __half, __nv_bfloat16>) return kIsOneOf<T, __half> ? Bound::kTensorHalf : Bound::kTensorBf16;
+  return std::is_integral_v<T> ? Bound::kTensorInt8 : Bound::kTensorFp8;
+}
+
+}  // namespace detail
+
+/// For arithmetic in `T` on the ordinary units.
+template <typename T>
+inline constexpr Bound kFmaBound = detail::fma_bound<detail::ScalarOf<T>>();
+
+/// For dense products of `T` on the tensor cores.
+template <typename T>
+inline constexpr Bound kTensorBound = detail::tensor_bound<detail::ScalarOf<T>>();
 
 enum class Clock {
   kGatedEvents,  ///< CUDA events behind a blocking kernel, which hides launch jitter. `run` must not wait for the card.
@@ -78,6 +118,8 @@ struct Job {
   /// For a kernel of a few microseconds: a sample is this many runs back to back, on a warm cache and with no
   /// `prepare`.
   int batch = 1;
+  /// In place of `bound`: the most work that can be done in a second. With both bytes and flops, the nearer counts.
+  Work ceiling{};
 };
 
 }  // namespace warpmark
