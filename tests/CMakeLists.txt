@@ -95,7 +95,7 @@ if(WARPMARK_BENCH AND WARPMARK_SUITE AND WARPMARK_TOOLS)
     NEEDS bench warpmark
     PROPERTIES RESOURCE_LOCK gpu)
   target_compile_definitions(release_test PRIVATE WARPMARK_RELEASE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/release_1_0")
-  foreach(case Archive CommitIsNotThatOfAnEnclosingRepository Debian Git Release1Tutorial TutorialOnGpu)
+  foreach(case Archive CommitIsNotThatOfAnEnclosingRepository Debian Git Release1Tutorial Softmax SoftmaxOnGpu TutorialOnGpu)
     add_test(NAME Package.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${case} ${PROJECT_BINARY_DIR})
     set_tests_properties(Package.${case} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 RESOURCE_LOCK gpu ENVIRONMENT
       "CUDACXX=${CMAKE_CUDA_COMPILER};CXX=${CMAKE_CXX_COMPILER}")

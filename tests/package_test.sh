@@ -28,11 +28,15 @@ unpack() {
   PATH=$prefix/bin:$PATH
 }
 
-# build_tutorial CMAKE_ARGUMENT…
-build_tutorial() {
+# build_mine CMAKE_ARGUMENT…
+build_mine() {
   [[ $("${CUDACXX:-nvcc}" --version) != *'release 12.0'* ]] || skip "the tutorial needs CUDA 12.1"
   cmake -S mine -B mine/build -DCMAKE_BUILD_TYPE=Release "$@"
   cmake --build mine/build --parallel "$(nproc)"
+}
+
+build_tutorial() {
+  build_mine "$@"
   [[ $(mine/build/row_sums --benchmark_list_tests | xargs) == "$family/Thread/manual_time $family/Warp/manual_time" ]] ||
     fail "its rows"
 }
@@ -52,6 +56,24 @@ case $1 in
     mine/build/row_sums --benchmark_out=mine.json || (($? == 2)) # Without a GPU it measures nothing.
     grep -q '"low": 2' mine.json || fail "the claim has lost its range"
     grep -q '"commit": "unknown"' mine.json || fail "the tutorial's results name Warpmark's commit"
+    ;;
+  Softmax | SoftmaxOnGpu)
+    if [[ $1 == *OnGpu ]]; then has_gpu || skip "no usable GPU"; fi
+    (($(cat "$source"/docs/softmax/* | wc -l) <= 80)) || fail "the example is over 80 lines"
+    rm mine/*
+    cp "$source"/docs/softmax/* mine
+    unpack
+    build_mine -Dwarpmark_ROOT="$prefix"
+    (($(mine/build/softmax --benchmark_list_tests | wc -l) == 45)) || fail "its rows"
+    odd_shape=(--axis rows=3 --axis columns=1001 --axis tile=256)
+    [[ $(mine/build/softmax --benchmark_list_tests "${odd_shape[@]}" | head -n 1) == \
+      'Softmax<bf16>/ThreePasses/rows:3/columns:1001/tile:256/manual_time' ]] || fail "--axis"
+    if [[ $1 == *OnGpu ]]; then
+      mine/build/softmax --benchmark_out=run.json
+      if grep -E '"(skipped|warning)"' run.json; then fail "not every row has a plain time"; fi
+      warpmark rank run.json --best
+      mine/build/softmax "${odd_shape[@]}"
+    fi
     ;;
   Debian)
     command -v dpkg-shlibdeps >/dev/null || skip "needs dpkg-dev"

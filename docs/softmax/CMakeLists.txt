@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(Softmax LANGUAGES CXX CUDA)
+find_package(warpmark REQUIRED)
+add_executable(softmax softmax.cu)
+target_link_libraries(softmax PRIVATE warpmark::main)
