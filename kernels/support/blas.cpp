@@ -14,6 +14,8 @@ namespace {
 void check(cublasStatus_t status) {
   if (status == CUBLAS_STATUS_SUCCESS) return;
   if (status == CUBLAS_STATUS_ALLOC_FAILED) throw CannotRun("not enough device memory for cuBLAS");
+  if (status == CUBLAS_STATUS_ARCH_MISMATCH || status == CUBLAS_STATUS_NOT_SUPPORTED)
+    throw CannotRun("cuBLAS cannot do this on this card");
   throw CudaError(concat("cuBLAS: ", cublasGetStatusString(status)));
 }
 
@@ -22,6 +24,7 @@ cublasHandle_t handle_on(cudaStream_t stream) {
   static const auto handle = [] {
     Owned<cublasHandle_t, cublasDestroy> created;
     check(cublasCreate(created.put()));
+    check(cublasSetMathMode(created, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
     return created;
   }();
   check(cublasSetStream(handle, stream));
@@ -69,6 +72,14 @@ void gemm(const T* a, const T* b, T* c, int n, cudaStream_t stream) {
   const T zero = 0;
   check(pick<T>(cublasSgemm, cublasDgemm)(handle_on(stream), CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, b, n, a, n, &zero,
                                           c, n));
+}
+
+template <>
+void gemm(const __nv_bfloat16* a, const __nv_bfloat16* b, __nv_bfloat16* c, int n, cudaStream_t stream) {
+  const float one = 1;
+  const float zero = 0;
+  check(cublasGemmEx(handle_on(stream), CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, b, CUDA_R_16BF, n, a, CUDA_R_16BF, n,
+                     &zero, c, CUDA_R_16BF, n, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
 }
 
 template float nrm2(DeviceSpan<const float>, cudaStream_t);

@@ -4,6 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include <warpmark/span.hpp>
+#include <warpmark/types.hpp>
 
 namespace warpmark::blas {
 
@@ -19,8 +20,10 @@ void axpy(T alpha, DeviceSpan<const T> x, DeviceSpan<T> y, cudaStream_t stream);
 template <typename T>
 void transpose(const T* in, T* out, int rows, int columns, cudaStream_t stream);
 
-/// c = a b for square matrices of side `n`, in the full precision of `T`: no TF32.
+/// c = a b for square matrices of side `n`, in the full precision of `T`: no TF32. bf16 is summed in `float`.
 template <typename T>
 void gemm(const T* a, const T* b, T* c, int n, cudaStream_t stream);
+template <>
+void gemm(const __nv_bfloat16* a, const __nv_bfloat16* b, __nv_bfloat16* c, int n, cudaStream_t stream);
 
 }  // namespace warpmark::blas
