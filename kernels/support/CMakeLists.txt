@@ -1,7 +1,7 @@
 # The part of this folder that the harness needs, and that is installed with it. The rest belongs to the suite.
 add_library(warpmark_support STATIC
-  allocation.cpp buffer.cpp compare.cu device.cpp device_code.cu driver.cpp error.cpp host_memory.cpp
-  kernel_log.cpp launch_limits.cpp random.cu verify.cpp ../ranks/team.cpp)
+  allocation.cpp buffer.cpp card_spec.cpp compare.cu device.cpp device_code.cu driver.cpp error.cpp
+  host_memory.cpp kernel_log.cpp launch_limits.cpp random.cu verify.cpp ../ranks/team.cpp)
 set_target_properties(warpmark_support PROPERTIES EXPORT_NAME support)
 target_include_directories(warpmark_support PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(warpmark_support PUBLIC cxx_std_20)

@@ -1,6 +1,9 @@
 #include <warpmark/device.hpp>
 #include <warpmark/error.hpp>
 
+#include "kernels/support/card_spec.hpp"
+#include "kernels/support/host_memory.hpp"
+
 namespace warpmark {
 
 int visible_devices() {
@@ -26,7 +29,9 @@ std::size_t free_device_bytes() {
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
   cuda_check(cudaMemGetInfo(&free_bytes, &total_bytes));
-  return free_bytes;
+  const bool integrated = device_attribute(cudaDevAttrIntegrated) != 0;
+  return static_cast<std::size_t>(
+      usable_device_bytes(integrated, static_cast<double>(free_bytes), integrated ? available_host_bytes() : 0));
 }
 
 std::size_t resident_threads() {
@@ -39,9 +44,6 @@ int resident_blocks(const void* kernel, int threads, std::size_t shared_bytes) {
   return blocks;
 }
 
-double nominal_dram_bytes_per_second(int device) {
-  const double transfers_per_second = 2 * 1e3 * device_attribute(cudaDevAttrMemoryClockRate, device);  // From kHz.
-  return transfers_per_second * device_attribute(cudaDevAttrGlobalMemoryBusWidth, device) / 8;
-}
+double nominal_dram_bytes_per_second(int device) { return CardSpec::of(device).nominal_dram_rate(); }
 
 }  // namespace warpmark

@@ -55,7 +55,10 @@ std::optional<double> float_lanes() {
 }
 
 std::optional<double> nominal(Bound bound, const Monitor& monitor) {
-  if (bound == Bound::kDramRead || bound == Bound::kDramCopy) return nominal_dram_bytes_per_second();
+  if (bound == Bound::kDramRead || bound == Bound::kDramCopy) {
+    const double rate = nominal_dram_bytes_per_second();
+    return rate > 0 ? std::optional(rate) : std::nullopt;
+  }
   if (!name_of(bound).counts_flops) return monitor.link_bytes_per_second();
   const auto lanes = float_lanes();
   if (!lanes || (bound != Bound::kFmaFloat && bound != Bound::kFmaDouble)) return std::nullopt;

@@ -20,7 +20,7 @@ std::size_t resident_threads();
 /// The blocks of this kernel that one multiprocessor holds at once.
 int resident_blocks(const void* kernel, int threads, std::size_t shared_bytes = 0);
 
-/// What the memory's clock and bus width allow. No rate to or from DRAM can be higher.
+/// What the memory's clock and bus width allow. No rate to or from DRAM can be higher. 0 on an integrated GPU.
 double nominal_dram_bytes_per_second(int device = current_device());
 
 }  // namespace warpmark
