@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "kernels/support/card_spec.hpp"
+
 namespace warpmark::barrier {
 namespace {
 
@@ -9,6 +11,9 @@ template <typename T, bool Synced>
 struct Barrier : GpuFixture {
   /// The row's time is that of one block's round.
   void rounds(benchmark::State& state, int threads, int resident) {
+    if (resident > CardSpec::of().most_resident_blocks(threads))
+      throw CannotRun(
+          concat("a multiprocessor of this card cannot hold ", resident, " blocks of ", threads, " threads"));
     const RandomBuffer<T> in(multiprocessors() * resident * threads, {.high = 100, .whole = true});
     DeviceBuffer<T> out(in.size());
     measure(state,

@@ -5,15 +5,14 @@
 namespace warpmark::cache_carveout {
 namespace {
 
-struct Needs {
-  std::size_t table_bytes;
-  std::size_t shared_bytes;
-};
+enum class Needs { kL1, kShared };
 
 template <typename T, Prefer Split>
 struct CacheCarveout : GpuFixture {
   void lookups(benchmark::State& state, Needs needs) {
-    const RandomBuffer<T> table(needs.table_bytes / sizeof(T), {.high = 100, .whole = true});
+    const std::size_t table_bytes = needs == Needs::kL1 ? l1_table_bytes(CardSpec::of()) : 4 * kKiB;
+    const std::size_t shared_bytes = needs == Needs::kL1 ? kKiB : 24 * kKiB;
+    const RandomBuffer<T> table(table_bytes / sizeof(T), {.high = 100, .whole = true});
     DeviceBuffer<T> out(4 * resident_threads());
     const auto expected = periodic(kWarpSize, [&](std::size_t lane) {
       double sum = 0;
@@ -21,7 +20,7 @@ struct CacheCarveout : GpuFixture {
       return sum;
     });
     measure(state, {.work = Work::moving(out.size_bytes() * kRowsRead),
-                    .run = [&](cudaStream_t on) { sum_table(Split, table.view(), needs.shared_bytes, out.view(), on); },
+                    .run = [&](cudaStream_t on) { sum_table(Split, table.view(), shared_bytes, out.view(), on); },
                     .check = [&] { return matches(out, expected); }});
   }
 };
@@ -41,7 +40,7 @@ const Family kFamily(
                  .over = "CacheCarveout<float>/PreferShared/needs:shared",
                  .low = 1.1}}},
     [](Rows& rows) {
-      const Choice<Needs> needs("needs", {{"l1", {128 * kKiB, kKiB}}, {"shared", {4 * kKiB, 24 * kKiB}}});
+      const Choice<Needs> needs("needs", {{"l1", Needs::kL1}, {"shared", Needs::kShared}});
       rows.add("PreferL1", &CacheCarveout<float, Prefer::kL1>::lookups, needs);
       rows.add("PreferShared", &CacheCarveout<float, Prefer::kShared>::lookups, needs);
     });

@@ -15,6 +15,8 @@ struct Latency : GpuFixture {
     walk_chain(state, memory.view(), Caches == Cache::kWarm ? 32768 : 8192);
   }
 
+  void in_l2(benchmark::State& state) { on_card(state, l2_chain_bytes(CardSpec::of())); }
+
   void in_host_memory(benchmark::State& state) {
     const PinnedBuffer<unsigned> memory(4 * kMiB / sizeof(unsigned));
     walk_chain(state, memory.view(), 2048, true);
@@ -62,7 +64,7 @@ const Family kFamily(
       add("Constant", &Latency<Path::kConstant>::on_card, kSmallChainBytes);
       add("L1", &Latency<Path::kGlobal>::on_card, 16 * kKiB);
       add("Texture", &Latency<Path::kTexture>::on_card, 16 * kKiB);
-      add("L2", &Latency<Path::kGlobal>::on_card, 4 * kMiB);
+      rows.add("L2", &Latency<Path::kGlobal>::in_l2);
       add("Dram", &Latency<Path::kGlobal, Cache::kFlushed>::on_card, 256 * kMiB);
       rows.add("MappedHost", &Latency<Path::kGlobal, Cache::kFlushed>::in_host_memory);
     });

@@ -2,32 +2,36 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "kernels/support/card_spec.hpp"
 #include "kernels/support/host_array.hpp"
 
 namespace warpmark::async_streams {
 namespace {
 
-// On an H100 this takes as long as one of the copies. It is the same on every card, so that the job is.
-constexpr BusyWork kWork{.steps = 2304};
+// On an H100 this takes as long as one of the copies.
+constexpr int kSteps = 2304;
 
 template <typename T, Schedule Order = Schedule::kDepthFirst, HostKind Kind = HostKind::kPinned>
 struct AsyncStreams : GpuFixture {
   static constexpr std::size_t kCount = 128 * kMiB / sizeof(T);
   static constexpr Random<T> kValues{};
-  static double expected(std::size_t i) { return kWork.result_for(kValues(i)); }
+  const BusyWork work{.steps = CardSpec::of().steps_in<T>(kSteps)};
+  [[nodiscard]] auto expected() const {
+    return [this](std::size_t i) { return work.result_for(kValues(i)); };
+  }
 
   void pipeline(benchmark::State& state, std::size_t stream_count) {
     const HostArray<T> in(Kind, kCount, kValues);
     const HostArray<T> out(Kind, kCount);
     DeviceBuffer<T> device(kCount);
     const StreamGroup streams(stream_count);
-    const auto chunks = [&] { queue_chunks<T>({in.data(), device.view(), out.view(), kWork}, Order, streams); };
+    const auto chunks = [&] { queue_chunks<T>({in.data(), device.view(), out.view(), work}, Order, streams); };
 
     constexpr bool kHostWaits = Kind == HostKind::kPageable || Order == Schedule::kImplicitSync;
-    measure(state, {.work = {.bytes = 2.0 * kCount * sizeof(T), .flops = kCount * kWork.flops()},
+    measure(state, {.work = {.bytes = 2.0 * kCount * sizeof(T), .flops = kCount * work.flops()},
                     .clock = kHostWaits ? Clock::kEvents : Clock::kGatedEvents,
                     .run = [&](cudaStream_t stream) { streams.branch_from(stream, chunks); },
-                    .check = [&] { return out.holds(expected, BusyWork::kTolerance); },
+                    .check = [&] { return out.holds(expected(), BusyWork::kTolerance); },
                     .crosses_link = true});
   }
 
@@ -35,10 +39,10 @@ struct AsyncStreams : GpuFixture {
   void compute_only(benchmark::State& state) {
     const RandomBuffer<T> in(kCount, kValues);
     DeviceBuffer<T> out(kCount);
-    measure(state, {.work = Work::computing(kCount * kWork.flops()),
+    measure(state, {.work = Work::computing(kCount * work.flops()),
                     .bound = kFmaBound<T>,
-                    .run = [&](cudaStream_t stream) { run_busy_work(in.data(), out.view(), kWork, stream); },
-                    .check = [&] { return matches(out, expected, BusyWork::kTolerance); }});
+                    .run = [&](cudaStream_t stream) { run_busy_work(in.data(), out.view(), work, stream); },
+                    .check = [&] { return matches(out, expected(), BusyWork::kTolerance); }});
   }
 };
 

@@ -2,9 +2,13 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
+#include <bit>
 #include <cstddef>
 
 #include <warpmark/span.hpp>
+
+#include "kernels/support/card_spec.hpp"
 
 namespace warpmark::latency {
 
@@ -16,6 +20,11 @@ inline constexpr unsigned kLineWords = kLineBytes / sizeof(unsigned);
 
 /// Of a chain in shared or constant memory: it fits the smallest constant cache.
 inline constexpr std::size_t kSmallChainBytes = kKiB;
+
+/// Far more than L1 holds, and at most half of L2, which on some cards keeps two copies of what is read.
+inline std::size_t l2_chain_bytes(const CardSpec& card) {
+  return std::min(4 * kMiB, std::bit_floor(card.l2_bytes / 2));
+}
 
 /// Steps before the clock starts. They fill L1, and make the whole walk no whole number of laps.
 inline constexpr int kLeadIn = 203;

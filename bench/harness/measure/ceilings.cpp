@@ -9,6 +9,7 @@
 #include "bench/harness/device/peak_kernels.hpp"
 #include "bench/harness/device/probes.hpp"
 #include "bench/harness/measure/samples.hpp"
+#include "kernels/support/card_spec.hpp"
 #include "kernels/support/driver.hpp"
 
 namespace warpmark {
@@ -46,8 +47,8 @@ double dram_copy(Timer& timer) {
 
 template <typename T>
 double fma_rate(Timer& timer) {
-  constexpr std::size_t kWaves = 8;  // A few milliseconds, against which the launch is nothing.
-  DeviceBuffer<T> out(kWaves * resident_threads());
+  const std::size_t waves = CardSpec::of().steps_in<T>(8);  // A few milliseconds, against which the launch is nothing.
+  DeviceBuffer<T> out(waves * resident_threads());
   return median_rate(timer, 2 * out.size() * probes::kFmasPerThread,
                      [&](cudaStream_t stream) { probes::multiply_add(out.view(), stream); });
 }
