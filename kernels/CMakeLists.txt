@@ -3,7 +3,7 @@ add_library(warpmark_kernels STATIC
   himeno/checks.cpp himeno/cpu.cpp himeno/device_arrays.cu himeno/fused.cu himeno/passes.cpp himeno/ports.cu
   himeno/time_tiled/plan.cpp himeno/time_tiled/portable.cu himeno/time_tiled/staged.cu
   himeno/distributed/cpu_ranks.cpp himeno/distributed/distributed.cpp himeno/distributed/gpu_ranks.cpp
-  himeno/distributed/host_exchange.cpp himeno/distributed/slabs.cpp)
+  himeno/distributed/host_exchange.cpp himeno/distributed/placement.cpp himeno/distributed/slabs.cpp)
 list(TRANSFORM concepts APPEND .c* OUTPUT_VARIABLE patterns)
 file(GLOB concept_kernels CONFIGURE_DEPENDS ${patterns})
 list(FILTER concept_kernels EXCLUDE REGEX dynamic_parallelism)

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "bench/himeno/sweeps.hpp"
+#include "kernels/himeno/distributed/placement.hpp"
 #include "kernels/ranks/launcher.hpp"
 
 namespace warpmark::himeno {
@@ -128,7 +129,7 @@ Choice<bool> overlap_axis() { return {"overlap", {{"off", false}, {"on", true}}}
 
 int gpu_rank_count(const Rows& rows) {
   if (started_by_launcher()) return rows.team().size();
-  return rows.flag("device") ? 1 : std::max(visible_devices(), 1);
+  return rows.flag("device") ? 1 : std::max(static_cast<int>(usable_gpus().size()), 1);
 }
 
 }  // namespace

@@ -40,11 +40,8 @@ class PeerAccess {
 };
 
 RandomBuffer<float> random_buffer_on(int device, std::size_t count) {
+  if (!has_code_for(device)) throw CannotRun("this build has no code for the second GPU");
   const OnDevice current(device);
-  if (device_code_status() != cudaSuccess) {
-    static_cast<void>(cudaGetLastError());
-    throw CannotRun("this build has no code for the second GPU");
-  }
   RandomBuffer<float> buffer(count, {});
   cuda_check(cudaDeviceSynchronize());
   return buffer;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iomanip>
+
+#include <warpmark/text.hpp>
 
 namespace warpmark {
 
@@ -24,6 +27,18 @@ double CardSpec::nominal_dram_rate() const {
 
 int CardSpec::most_resident_blocks(int threads) const {
   return std::min(blocks_per_multiprocessor, threads_per_multiprocessor / round_up(threads, kWarpSize));
+}
+
+int compute_capability(int device) {
+  return 10 * device_attribute(cudaDevAttrComputeCapabilityMajor, device) +
+         device_attribute(cudaDevAttrComputeCapabilityMinor, device);
+}
+
+std::string uuid_text(const cudaDeviceProp& card) {
+  std::string digits;
+  for (const char byte : card.uuid.bytes)
+    digits += concat(std::hex, std::setw(2), std::setfill('0'), +static_cast<unsigned char>(byte));
+  return digits;
 }
 
 double usable_device_bytes(bool integrated, double driver_says, double host_has) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 #include <warpmark/device.hpp>
 #include <warpmark/units.hpp>
@@ -32,6 +33,12 @@ struct CardSpec {
     return sizeof(T) == sizeof(double) ? ceil_div(2 * steps, floats_per_double) : steps;
   }
 };
+
+/// 90 for 9.0.
+int compute_capability(int device = current_device());
+
+/// In 32 hexadecimal digits.
+std::string uuid_text(const cudaDeviceProp& card);
 
 /// On an integrated GPU the driver's figure leaves out cached files, which give way, and a job's memory limit.
 double usable_device_bytes(bool integrated, double driver_says, double host_has);

@@ -4,6 +4,8 @@
 
 #include <warpmark/error.hpp>
 
+#include "kernels/himeno/distributed/placement.hpp"
+
 namespace warpmark::himeno {
 namespace {
 
@@ -52,6 +54,21 @@ TEST(Slabs, APartHasTheValuesOfTheWhole) {
     EXPECT_EQ(part.coefficient<double>(kB1, 3, 2, 1), whole.coefficient<double>(kB1, 99'013, 2, 1));
   }
   EXPECT_EQ((Problem{{100'000, 5, 5}}.pressure<double>(99'999, 0, 0)), 1);
+}
+
+TEST(Placement, OneProcessLeavesOutCardsWithoutCode) {
+  std::vector<int> asked;
+  const auto has_code = [&](int device) { return asked.emplace_back(device) != 1; };
+  EXPECT_THAT(usable_gpus({90, 61, 90, 80}, 2, has_code), testing::ElementsAre(2, 3, 0));
+  EXPECT_THAT(asked, testing::ElementsAre(3, 1));
+}
+
+TEST(Placement, MigSlicesOfOneCardAreTwoGpusThatNcclCannotJoin) {
+  const std::vector<GpuIdentity> slices{{"a", "node1/0:7:0"}, {"b", "node1/0:7:0"}};
+  EXPECT_EQ(count_gpus(slices), 2);
+  EXPECT_FALSE(each_has_own_card(slices));
+  EXPECT_TRUE(each_has_own_card({slices[0], {"c", "node2/0:7:0"}}));
+  EXPECT_EQ(count_gpus({slices[0], slices[0]}), 1);
 }
 
 }  // namespace

@@ -85,9 +85,7 @@ double host_read(Timer& timer) {
 }
 
 double peak_rate(Bound bound, Timer& timer) {
-  const int capability =
-      10 * device_attribute(cudaDevAttrComputeCapabilityMajor) + device_attribute(cudaDevAttrComputeCapabilityMinor);
-  const std::optional<PeakKernel> peak = peak_kernel(bound, capability);
+  const std::optional<PeakKernel> peak = peak_kernel(bound, compute_capability());
   if (!peak) throw CannotRun("it cannot be measured on this kind of card");
   const driver::LoadedKernel kernel(peak->ptx, PeakKernel::kName);
   DeviceBuffer<unsigned> sink(1);
@@ -116,9 +114,7 @@ double measure(Bound bound, Timer& timer) {
     }
     case Bound::kTensorDouble:
       // Only the cards that are built for `double` have it in their tensor cores, and a V100 does not.
-      if (device_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio) > 2 ||
-          device_attribute(cudaDevAttrComputeCapabilityMajor) < 8)
-        return fma_rate<double>(timer);
+      if (CardSpec::of().floats_per_double > 2 || compute_capability() < 80) return fma_rate<double>(timer);
       [[fallthrough]];
     default:
       return peak_rate(bound, timer);

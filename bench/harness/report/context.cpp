@@ -5,6 +5,7 @@
 #include <iomanip>
 
 #include "bench/harness/library.hpp"
+#include "kernels/support/card_spec.hpp"
 
 namespace warpmark {
 namespace {
@@ -35,18 +36,11 @@ std::string mode_of(const Options& options) {
   return options.batch ? concat("batch of ", *options.batch) : "burst";
 }
 
-std::string uuid_of(const Gpu& gpu) {
-  std::string digits;
-  for (const char byte : gpu.properties.uuid.bytes)
-    digits += concat(std::hex, std::setw(2), std::setfill('0'), +static_cast<unsigned char>(byte));
-  return digits;
-}
-
 Json gpu_fields(const Gpu& gpu, const std::optional<Monitor>& monitor) {
   const std::string driver = monitor ? monitor->driver_version() : "";
   return {{"gpu_name", std::string(gpu.properties.name)},
           {"gpu_index", gpu.index},
-          {"gpu_uuid", uuid_of(gpu)},
+          {"gpu_uuid", uuid_text(gpu.properties)},
           {"gpu_compute_capability", concat(gpu.properties.major, ".", gpu.properties.minor)},
           {"gpu_multiprocessors", gpu.properties.multiProcessorCount},
           {"gpu_memory_bytes", gpu.properties.totalGlobalMem},

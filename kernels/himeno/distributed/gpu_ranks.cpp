@@ -1,12 +1,12 @@
 // Each rank has a stream for its sweeps and one for its halos, and an event with which either waits for the other.
 #include <algorithm>
 #include <chrono>
-#include <set>
 #include <thread>
 
 #include <warpmark/text.hpp>
 
 #include "kernels/himeno/distributed/halo_exchange.hpp"
+#include "kernels/himeno/distributed/placement.hpp"
 
 namespace warpmark::himeno {
 namespace {
@@ -36,32 +36,32 @@ struct Card {
   }
 };
 
-/// The same in every process, whatever CUDA_VISIBLE_DEVICES says.
-std::string identity_of(int device) {
-  cudaDeviceProp properties{};
-  cuda_check(cudaGetDeviceProperties(&properties, device));
-  std::string text;
-  for (const char byte : properties.uuid.bytes) text += concat(+static_cast<unsigned char>(byte), ".");
-  return text;
+std::vector<GpuIdentity> gathered(Team& team, const GpuIdentity& own) {
+  const std::vector<std::string> uuids = team.gather(own.uuid);
+  const std::vector<std::string> slots = team.gather(own.slot);
+  std::vector<GpuIdentity> all(uuids.size());
+  for (std::size_t rank = 0; rank < all.size(); ++rank) all[rank] = {uuids[rank], slots[rank]};
+  return all;
 }
 
 class GpuRanks final : public Ranks {
  public:
   GpuRanks(Team& team, int count_if_alone) : Ranks(team), count_(team.size() > 1 ? team.size() : count_if_alone) {
     Ports ports;
-    std::set<std::string> identities;
+    std::vector<GpuIdentity> gpus;
     team.together([&] {
+      const std::vector<int> devices = count_ == team.size() ? std::vector{current_device()} : usable_gpus();
       for (int n = 0; n < count_ / team.size(); ++n) {
-        const OnDevice current((current_device() + n) % visible_devices());
+        const OnDevice current(devices[n % devices.size()]);
         const Card& card = cards_[team.rank() + n];
         ports[team.rank() + n] = {card.device, card.halos};
-        identities.insert(identity_of(card.device));
+        gpus.push_back(GpuIdentity::of(card.device));
       }
     });
-    for (const std::string& identity : team.gather(*identities.begin())) identities.insert(identity);
-    gpus_ = static_cast<int>(identities.size());
+    if (team.size() > 1) gpus = gathered(team, gpus.front());
+    gpus_ = count_gpus(gpus);
 
-    const bool wants_nccl = gpus_ == count_;
+    const bool wants_nccl = each_has_own_card(gpus);
     const std::vector<std::string> obstacles = team.gather(wants_nccl ? why_no_nccl() : "");
     const std::string obstacle = *std::max_element(obstacles.begin(), obstacles.end());
     const bool use_nccl = wants_nccl && obstacle.empty();

@@ -59,7 +59,7 @@ class Ranks {
 std::unique_ptr<Ranks> cpu_ranks(Team& team);
 
 /// In a team, each process brings its current GPU. A process that is alone has `count_if_alone` ranks, which take the
-/// visible GPUs in turn, from the current one. Halos go through NCCL if no two ranks share a GPU, and else by the host.
+/// usable GPUs in turn, from the current one. Halos go through NCCL if no two ranks share a card, and else by the host.
 std::unique_ptr<Ranks> gpu_ranks(Team& team, int count_if_alone);
 
 }  // namespace warpmark::himeno
