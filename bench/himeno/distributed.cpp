@@ -6,6 +6,7 @@
 
 #include "bench/himeno/sweeps.hpp"
 #include "kernels/himeno/distributed/placement.hpp"
+#include "kernels/himeno/distributed/slab_checks.hpp"
 #include "kernels/ranks/launcher.hpp"
 
 namespace warpmark::himeno {
@@ -17,37 +18,6 @@ struct Decomposition {
   Scheme<T> scheme;
   Maker<T> reference_solver;  ///< An undivided variant with another kernel.
 };
-
-/// A small and awkward grid, which every rank can sweep whole with the plain loops: the field and each sweep's gosa.
-template <typename T>
-Verdict agrees_with_plain_loops(const Scheme<T>& scheme, Ranks& ranks) {
-  const Problem problem{{11 * ranks.count() + 12, 9, 35}, Start::kRandom};
-  auto solver = std::make_unique<Distributed<T>>(problem, scheme, ranks);
-  const Planes own = solver->own_planes();
-  return agrees(outcome_of(std::move(solver), kCheckSweeps),
-                only_planes(outcome_of(cpu_serial<T>(problem), kCheckSweeps), problem.grid, own));
-}
-
-/// The row's own grid may be too large for one device. But a sweep reaches only one plane, so the reference solver
-/// needs just this rank's planes and a margin.
-template <typename T>
-Verdict agrees_with_reference_solver(const Decomposition<T>& run, Ranks& ranks) {
-  const Problem problem{run.problem.grid, Start::kRandom};
-  auto solver = std::make_unique<Distributed<T>>(problem, run.scheme, ranks);
-  const Planes own = solver->own_planes();
-  const Planes window = problem.grid.around(own, kCheckSweeps);
-  solver->advance(kCheckSweeps, nullptr);
-  Verdict verdict = Verdict::right();
-  ranks.team().together([&] {
-    const Outcome<T> actual{solver->pressure(), {}};
-    solver.reset();
-    Outcome<T> expected = only_planes(outcome_of(run.reference_solver(problem.part(window)), kCheckSweeps),
-                                      problem.grid, {own.first - window.first, own.end - window.first});
-    expected.gosa.clear();  // It is the window's.
-    verdict = agrees(actual, expected);
-  });
-  return verdict;
-}
 
 template <typename T>
 std::string note_on(const Distributed<T>& solver, const Ranks& ranks) {
@@ -92,8 +62,9 @@ struct DistributedHimeno : GpuFixture {
     const auto check = [&] {
       Verdict verdict = check_gosa<T>(state, run.problem, solver->gosa());
       solver.reset();
-      verdict = verdict & agrees_with_plain_loops(run.scheme, ranks);
-      verdict = verdict & agrees_with_reference_solver(run, ranks);
+      verdict = verdict & agrees_with_plain_loops(run.scheme, ranks, kCheckSweeps);
+      verdict = verdict &
+                agrees_with_reference_solver(run.scheme, ranks, kCheckSweeps, run.problem.grid, run.reference_solver);
       solver.emplace(run.problem, run.scheme, ranks);
       return verdict;
     };

@@ -3,8 +3,10 @@
 #include <cublas_v2.h>
 
 #include <cstdint>
+#include <map>
 #include <type_traits>
 
+#include <warpmark/device.hpp>
 #include <warpmark/handles.hpp>
 #include <warpmark/text.hpp>
 
@@ -19,14 +21,14 @@ void check(cublasStatus_t status) {
   throw CudaError(concat("cuBLAS: ", cublasGetStatusString(status)));
 }
 
-/// One handle serves the process, because making one takes longer than most rows do.
+/// One handle serves each card, because making one takes longer than most rows do.
 cublasHandle_t handle_on(cudaStream_t stream) {
-  static const auto handle = [] {
-    Owned<cublasHandle_t, cublasDestroy> created;
-    check(cublasCreate(created.put()));
-    check(cublasSetMathMode(created, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
-    return created;
-  }();
+  static std::map<int, Owned<cublasHandle_t, cublasDestroy>> handles;
+  auto& handle = handles[current_device()];
+  if (handle == nullptr) {
+    check(cublasCreate(handle.put()));
+    check(cublasSetMathMode(handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
+  }
   check(cublasSetStream(handle, stream));
   return handle;
 }

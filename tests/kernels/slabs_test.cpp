@@ -5,6 +5,7 @@
 #include <warpmark/error.hpp>
 
 #include "kernels/himeno/distributed/placement.hpp"
+#include "kernels/himeno/distributed/slab_checks.hpp"
 
 namespace warpmark::himeno {
 namespace {
@@ -54,6 +55,21 @@ TEST(Slabs, APartHasTheValuesOfTheWhole) {
     EXPECT_EQ(part.coefficient<double>(kB1, 3, 2, 1), whole.coefficient<double>(kB1, 99'013, 2, 1));
   }
   EXPECT_EQ((Problem{{100'000, 5, 5}}.pressure<double>(99'999, 0, 0)), 1);
+}
+
+TEST(Slabs, AreCheckedOneAtATime) {
+  Team alone;
+  const Grid grid{42, 5, 6};
+  std::vector<int> planes;
+  const Maker<float> reference = [&](const Problem& problem) {
+    planes.push_back(problem.grid.ni);
+    return cpu_serial<float>(problem);
+  };
+  EXPECT_TRUE(agrees_with_reference_solver<float>({cpu_parallel<float>}, *cpu_ranks(alone), 3, grid, reference));
+  EXPECT_THAT(planes, testing::ElementsAre(24, 24));
+
+  const Maker<float> other_start = [](const Problem& problem) { return cpu_serial<float>({problem.grid}); };
+  EXPECT_FALSE(agrees_with_reference_solver<float>({cpu_parallel<float>}, *cpu_ranks(alone), 3, grid, other_start));
 }
 
 TEST(Placement, OneProcessLeavesOutCardsWithoutCode) {

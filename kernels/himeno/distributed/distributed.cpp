@@ -96,6 +96,14 @@ std::vector<T> Distributed<T>::pressure() const {
 }
 
 template <typename T>
+auto Distributed<T>::own_slabs() const -> std::vector<OwnSlab> {
+  std::vector<OwnSlab> slabs;
+  slabs.reserve(parts_.size());
+  for (const Part& part : parts_) slabs.push_back({part.rank, part.slab.own});
+  return slabs;
+}
+
+template <typename T>
 void Distributed<T>::for_each_part(const std::function<void(const Part&, cudaStream_t)>& work) const {
   for (const Part& part : parts_) ranks_.on(part.rank, [&](cudaStream_t stream) { work(part, stream); });
 }

@@ -49,6 +49,12 @@ class Distributed final : public Solver<T> {
   /// The planes of this process's slabs.
   [[nodiscard]] Planes own_planes() const { return {parts_.front().slab.own.first, parts_.back().slab.own.end}; }
 
+  struct OwnSlab {
+    int rank;
+    Planes own;
+  };
+  [[nodiscard]] std::vector<OwnSlab> own_slabs() const;
+
  private:
   /// A slab of this process.
   struct Part {
