@@ -47,7 +47,13 @@ struct DistributedHimeno : GpuFixture {
     const auto& [problem, team, ranks] = scaled;
     Scheme<T> scheme = tiled ? tiled_scheme<T>(best_kernel_for_all<T>(*team, problem.grid)) : Scheme<T>{fused<T>};
     scheme.overlap = overlap;
-    sweeps(state, {problem, scheme, cublas<T>}, *gpu_ranks(*team, ranks));
+    const std::unique_ptr<Ranks> cards = gpu_ranks(*team, ranks);
+    try {
+      sweeps(state, {problem, scheme, cublas<T>}, *cards);
+    } catch (const std::exception& error) {
+      team->abort_unless_known_to_all(error);  // Before `cards` ends, which waits for the other ranks to end theirs.
+      throw;
+    }
   }
 
   void on_cpus(benchmark::State& state, Grid /*size*/, Start /*start*/, const Scaled& scaled, bool overlap) {

@@ -1,6 +1,8 @@
 #include "kernels/ranks/team.hpp"
 
+#include <cerrno>
 #include <cstdlib>
+#include <iostream>
 #include <new>
 #include <stdexcept>
 
@@ -26,6 +28,13 @@ void Team::post_receive(int from, void* /*data*/, std::size_t /*bytes*/) {
 }
 
 void Team::abort(int exit_code) { std::_Exit(exit_code); }
+
+void Team::abort_unless_known_to_all(const std::exception& error) {
+  if (size() == 1 || dynamic_cast<const KnownToAll*>(&error) != nullptr) return;
+  std::cerr << concat(program_invocation_short_name, ": rank ", rank(), " failed in ", task_,
+                      ", so all ranks stop: ", error.what(), ".\n");
+  abort(1);
+}
 
 void Team::together(const std::function<void()>& step) {
   if (size() == 1) return step();

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace warpmark {
@@ -41,9 +43,18 @@ class Team {
   /// Ends every member at once.
   [[noreturn]] virtual void abort(int exit_code);
 
+  /// What this member is doing, as in "failed in …".
+  void set_task(std::string task) { task_ = std::move(task); }
+
+  /// If other members may still be waiting for this one, says what the error was and ends them all, with exit code 1.
+  void abort_unless_known_to_all(const std::exception& error);
+
   /// Runs `step`, which must not wait for another member. If it throws anywhere it throws everywhere, and what it
   /// throws is `KnownToAll`: a `CannotRun` if all that was thrown was one.
   void together(const std::function<void()>& step);
+
+ private:
+  std::string task_ = "its task";
 };
 
 }  // namespace warpmark

@@ -70,7 +70,7 @@ void Measurement::take() {
     if (library::has_ended(state_)) return;
     if (loop_ != Loop::kLeft) throw std::logic_error("the fixture measured nothing: it must call measure(state, job)");
   } catch (const std::exception& error) {
-    abort_unless_known_to_all(team_, spec_, error);
+    if (spec_.on_all_ranks) team_.abort_unless_known_to_all(error);
     throw;
   }
   add_share_of_bound();  // Only now, when the fixture has freed the memory that measuring a ceiling needs.

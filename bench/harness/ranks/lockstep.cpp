@@ -89,6 +89,7 @@ const RowSpec& row_to_enter(const Setting& setting, const std::string& name) {
 }  // namespace
 
 Leader::Leader(Team& team, const RowSpec& row, Timer& own) : team_(team), own_(own) {
+  team.set_task(row.name);
   give(team_, Step::kEnter, row.name);
   share_stop_signal(team);
   team.together([] {});  // Throws if another rank cannot enter.
@@ -114,12 +115,6 @@ void Leader::check(const Job& job) {
 
 void Leader::release(double result) { give(team_, Step::kRelease, concat(std::setprecision(17), result)); }
 
-void abort_unless_known_to_all(Team& team, const RowSpec& row, const std::exception& error) {
-  if (team.size() == 1 || !row.on_all_ranks || dynamic_cast<const KnownToAll*>(&error) != nullptr) return;
-  say(concat("rank ", team.rank(), " failed in ", row.name, ", so all ranks stop: ", error.what()));
-  team.abort(kExitWrong);
-}
-
 ReleaseFollowers::~ReleaseFollowers() { give(team_, Step::kLeave); }
 
 void follow(Team& team, const std::function<Setting()>& set_up) {
@@ -130,6 +125,7 @@ void follow(Team& team, const std::function<Setting()>& set_up) {
     for (Order order = next_order(team); order.step == Step::kEnter; order = next_order(team)) {
       const RowSpec* row = nullptr;
       std::optional<Follower> follower;
+      team.set_task(order.detail);
       share_stop_signal(team);
       try {
         team.together([&] {
@@ -139,7 +135,7 @@ void follow(Team& team, const std::function<Setting()>& set_up) {
         });
         row->body(state);
       } catch (const std::exception& error) {
-        if (row != nullptr) abort_unless_known_to_all(team, *row, error);
+        if (row != nullptr) team.abort_unless_known_to_all(error);
       }
     }
   });

@@ -2,7 +2,6 @@
 // the others do as they are told. So all make the same number of samples, whatever the flags, and only rank 0 writes.
 #pragma once
 
-#include <exception>
 #include <functional>
 #include <vector>
 
@@ -34,9 +33,6 @@ class Leader final : public Timer {
   Team& team_;
   Timer& own_;
 };
-
-/// After an error in such a row. If other ranks may still be waiting for this one, says what it was and ends them all.
-void abort_unless_known_to_all(Team& team, const RowSpec& row, const std::exception& error);
 
 /// When it ends, `follow` returns on the other ranks.
 class ReleaseFollowers {

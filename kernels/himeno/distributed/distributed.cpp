@@ -34,7 +34,8 @@ void Distributed<T>::run(int sweeps, bool with_halos) {
       pass(done, std::min(scheme_.depth, sweeps - done), with_halos ? messages() : std::vector<Message>{});
     }
     ranks_.finish();
-  } catch (...) {
+  } catch (const std::exception& error) {
+    ranks_.team().abort_unless_known_to_all(error);  // NCCL can be aborted only by all of its ranks together.
     ranks_.cancel();
     throw;
   }

@@ -44,10 +44,11 @@ ncclUniqueId agreed_id(Team& team) {
   return id;
 }
 
-/// Unlike `ncclCommDestroy`, this waits for no other rank, and it ends the kernels that do.
-void abort_communicator(ncclComm_t communicator) {
-  library().find<decltype(ncclCommAbort)>("ncclCommAbort")(communicator);
+/// Both ways to end a communicator need every rank to take the same one. Neither is checked: it is the last thing done.
+void end_communicator(const char* how, ncclComm_t communicator) {
+  library().find<decltype(ncclCommDestroy)>(how)(communicator);
 }
+void destroy_communicator(ncclComm_t communicator) { end_communicator("ncclCommDestroy", communicator); }
 
 class NcclExchange final : public HaloExchange {
  public:
@@ -70,13 +71,19 @@ class NcclExchange final : public HaloExchange {
     });
   }
 
-  void cancel() override { communicators_.clear(); }
+  void cancel() override {
+    as_group([&] {
+      for (auto& [rank, owner] : communicators_)
+        end_communicator("ncclCommAbort", std::exchange(*owner.put(), nullptr));
+    });
+    communicators_.clear();
+  }
 
  private:
   [[nodiscard]] ncclComm_t communicator(int rank) const { return communicators_.at(rank); }
 
   Ports ports_;
-  std::map<int, Owned<ncclComm_t, abort_communicator>> communicators_;
+  std::map<int, Owned<ncclComm_t, destroy_communicator>> communicators_;
 };
 
 }  // namespace

@@ -48,7 +48,7 @@ class Ranks {
   virtual void receive(const std::vector<Message>& messages) = 0;
   /// Returns when all that this process has queued is done.
   virtual void finish() = 0;
-  /// After an error: stops whatever waits for other ranks, so that memory can be freed.
+  /// After an error in a process that has all ranks: stops whatever waits for another, so that memory can be freed.
   virtual void cancel() {}
 
  private:
