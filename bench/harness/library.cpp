@@ -129,9 +129,11 @@ void with_state(const std::function<void(benchmark::State&)>& body) {
     body(state);
     state.SkipWithError("");
   };
-  benchmark::RegisterBenchmark("warpmark_state", once)->Iterations(1)->Repetitions(1);
+  static int calls = 0;  // The library cannot forget one benchmark, so each call has a name of its own.
+  const std::string name = "warpmark_state_" + std::to_string(++calls);
+  benchmark::RegisterBenchmark(name.c_str(), once)->Iterations(1)->Repetitions(1);
   SilentReporter reporter;
-  benchmark::RunSpecifiedBenchmarks(&reporter, "^warpmark_state/");
+  benchmark::RunSpecifiedBenchmarks(&reporter, "^" + name + "/");
 }
 
 bool has_own_iterations(const std::string& name) { return name.find("/iterations:") != std::string::npos; }
