@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 status=0
-find bench docs kernels tests tools -regex '.*\.\(cpp\|hpp\|cu\|cuh\)' -print0 |
+find bench common docs kernels tests tools -regex '.*\.\(cpp\|hpp\|cu\|cuh\)' -print0 |
   xargs -0 clang-format-14 --dry-run --Werror || status=1
 shellcheck --external-sources ci/*.sh cmake/*.sh docs/*.sh tests/*.sh .ci/run || status=1
 # clang-tidy cannot parse current CUDA headers as device code, so .cu files have nvcc's warnings alone.

@@ -86,7 +86,7 @@ case $1 in
   Git)
     # A repository of the files as they are now, whether or not they are committed.
     git init --quiet --initial-branch=main origin
-    cp -r "$source"/{CMakeLists.txt,bench,cmake,kernels,tests,tools} origin
+    cp -r "$source"/{CMakeLists.txt,bench,cmake,common,kernels,tests,tools} origin
     git -C origin add .
     git -C origin -c user.name=Test -c user.email=test@localhost commit --quiet -m Sources
     build_tutorial -DWARPMARK_GIT="file://$scratch/origin"

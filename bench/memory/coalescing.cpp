@@ -44,7 +44,7 @@ const Family kFamily(
                  .over = "Coalescing<float>/Strided/stride:1",
                  .low = 1.3}}},
     [](Rows& rows) {
-      const Axis<unsigned> strides("stride", {1, 2, 4, 8, 16, 32}, {.high = kCount / 2, .power_of_two = true});
+      const Axis<unsigned> strides("stride", {1, 2, 4, 8, 16, 32}, {.high = kCount / 2.0, .power_of_two = true});
       const auto add_patterns = [&](auto method, const auto&... op) {
         rows.add("Strided", method, op..., unnamed(Pattern::kStrided), strides);
         rows.add("Misaligned", method, op..., unnamed(Pattern::kMisaligned),

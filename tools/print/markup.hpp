@@ -5,13 +5,9 @@
 #include <string>
 #include <string_view>
 
+#include "common/inert_text.hpp"
+
 namespace warpmark::tools {
-
-/// Control and direction characters become spaces, so that a name cannot move the cursor, break a line or reverse it.
-std::string plain(std::string_view text);
-
-/// The same for a whole line, which a CI runner must not take for a command of its own.
-std::string log_line(std::string_view text);
 
 /// For the inside of an element or a quoted attribute, in XML or HTML.
 std::string xml(std::string_view text);

@@ -14,6 +14,8 @@
 
 #include <warpmark/text.hpp>
 
+#include "common/inert_text.hpp"
+
 namespace warpmark {
 namespace {
 
@@ -47,7 +49,7 @@ void clear_progress() {
 
 void say(const std::string& message) {
   clear_progress();
-  std::cerr << program_invocation_short_name << ": " << message << ".\n";
+  std::cerr << log_line(concat(program_invocation_short_name, ": ", message, ".")) << "\n";
 }
 
 std::string progress_text(std::size_t done, std::size_t total, double elapsed_seconds, const std::string& row) {
@@ -61,7 +63,7 @@ void Progress::show(std::size_t done, const std::string& row) const {
   if (isatty(STDERR_FILENO) == 0) return;
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
   // A line that wrapped could not be erased again.
-  std::cerr << kEraseLine << progress_text(done, total_, elapsed.count(), row).substr(0, screen_columns() - 1)
+  std::cerr << kEraseLine << progress_text(done, total_, elapsed.count(), plain(row)).substr(0, screen_columns() - 1)
             << std::flush;
   progress_on_screen = true;
 }
