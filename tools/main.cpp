@@ -130,6 +130,7 @@ class CommandLine {
   void add_claims() {
     auto [command, to] = add("claims", "Which of the things that are taught hold in this run", run_claims);
     command.add_option("RUN", to.run, "A result file, or - for standard input")->required();
+    command.add_option("--filter", to.filter, "Only the claims about a row that matches this pattern");
   }
 
   void add_report() {

@@ -8,8 +8,8 @@ add_library(warpmark_harness STATIC
   measure/power_meter.cpp measure/reference_keeper.cpp measure/row_order.cpp
   measure/samples.cpp measure/session.cpp measure/timer.cpp
   ranks/lockstep.cpp
-  report/console.cpp report/context.cpp report/csv.cpp report/json.cpp report/output_file.cpp report/reporter.cpp
-  report/results.cpp)
+  report/console.cpp report/context.cpp report/csv.cpp report/family_fields.cpp report/json.cpp
+  report/output_file.cpp report/reporter.cpp report/results.cpp)
 add_library(warpmark::harness ALIAS warpmark_harness)
 set_target_properties(warpmark_harness PROPERTIES EXPORT_NAME harness)
 target_include_directories(warpmark_harness PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -138,7 +138,7 @@ TEST(Harness, TheContextCarriesTheBuildAndTheFamiliesThatRan) {
   EXPECT_EQ(context.at("warpmark_format"), 1);
   ASSERT_EQ(context.at("families").size(), 1);
   EXPECT_EQ(context.at("families")[0].at("claims")[0], nlohmann::json::parse(R"({"taught": "Naps <take> time.",
-            "row": "Cpu/Right/manual_time", "metric": "real_time", "low": 1, "high": null})"));
+            "row": "Cpu/Right/manual_time", "metric": "real_time", "low": 1, "high": null, "range_is_taught": false})"));
 }
 
 TEST(Harness, WithoutAGpuTheCpuRowsRunAndTheReasonIsGivenOnce) {

@@ -31,6 +31,63 @@ TEST(Claims, ComeFromTheFileAndNeedTheirRows) {
   EXPECT_EQ(column(run, "verdict"), "holds not measured ");
   EXPECT_NEAR(json::parse(run.out)["rows"][0]["value"], 3, 1e-9);
   EXPECT_EQ(warpmark({"claims", "-"}, run_text({row("a", 1)})).exit_code, 2);
+  EXPECT_EQ(column(warpmark({"claims", "-", "--format", "json", "--filter", "F/B"}, text), "taught"), "x ");
+  EXPECT_THAT(warpmark({"claims", "-", "--filter", "Other"}, text).err,
+              HasSubstr("no claim is about a row that matches 'Other'"));
+}
+
+/// The verdicts on `claims` about F/A, which takes `ratio` times as long as F/B.
+test::Finished verdicts(const json& claims, double ratio, const std::string& depends_on,
+                        json context = json::object()) {
+  context.update({{"warpmark_format", 1}, {"families", {{{"name", "F"}, {"claims", claims}}}}});
+  const json kind{{"depends_on", depends_on}};
+  return warpmark({"claims", "-", "--format", "json"},
+                  run_text({row("F/A", 1e9 * ratio, kind), row("F/B", 1e9, kind)}, context));
+}
+
+const json kTwice{{"taught", "x"}, {"row", "F/A"}, {"over", "F/B"}, {"low", 2}};
+
+TEST(Claims, WithinNoiseOfALimitIsTooCloseToCall) {
+  const auto verdict = [](double ratio, const char* kind) {
+    return column(verdicts(json::array({kTwice}), ratio, kind), "verdict");
+  };
+  EXPECT_EQ(verdict(2.01, "device"), "too close to call ");
+  EXPECT_EQ(verdict(1.99, "device"), "too close to call ");
+  EXPECT_EQ(verdict(2.05, "device"), "holds ");
+  EXPECT_EQ(verdict(1.95, "device"), "weaker than taught ");
+  EXPECT_EQ(verdict(1.005, "device"), "does not hold ");
+  EXPECT_EQ(verdict(2.05, "link"), "too close to call ");
+  EXPECT_EQ(verdict(2.3, "link"), "holds ");
+}
+
+TEST(Claims, TwoFiguresWithinNoiseNeverGetOppositeVerdicts) {
+  for (const Claim& claim : {Claim{"", "a", "b", "real_time", 1.05, 1.07}, Claim{"", "a", "b", "real_time", 1.7, 2.1},
+                             Claim{"", "a", "b", "real_time", 0, 0.9}}) {
+    for (const double noise : {0.008, 0.08}) {
+      for (int step = 500; step < 2500; ++step) {
+        const Standing first = standing_of(claim, step / 1000.0, noise);
+        const Standing second = standing_of(claim, step / 1000.0 * (1 + 1.9 * noise), noise);
+        EXPECT_TRUE(first == second || first == Standing::kTooClose || second == Standing::kTooClose) << step;
+      }
+    }
+  }
+}
+
+TEST(Claims, ForOneClassOfCardGetNoVerdictOnAnother) {
+  json claim = kTwice;
+  claim["cards"] = "consumer";
+  EXPECT_EQ(column(verdicts(json::array({claim}), 3, "device", {{"gpu_class", "consumer"}}), "verdict"), "holds ");
+  EXPECT_EQ(column(verdicts(json::array({claim}), 3, "device", {{"gpu_class", "data_centre"}}), "verdict"),
+            "for other cards ");
+}
+
+TEST(Claims, AboutTheHostSayWhenItIsVirtual) {
+  json claim = kTwice;
+  claim["judges_host"] = true;
+  const json claims = json::array({claim});
+  EXPECT_THAT(verdicts(claims, 3, "link", {{"virtual_machine", true}}).out, HasSubstr("in a virtual machine"));
+  EXPECT_THAT(verdicts(claims, 3, "link", {{"virtual_machine", false}}).out, Not(HasSubstr("virtual")));
+  EXPECT_THAT(verdicts(json::array({kTwice}), 3, "link", {{"virtual_machine", true}}).out, Not(HasSubstr("virtual")));
 }
 
 TEST(Report, SweepsGetLinesAndVariantsGetBars) {

@@ -90,6 +90,7 @@ Outcome run_history(const HistoryArguments& arguments);
 
 struct ClaimsArguments {
   std::string run;
+  std::string filter;
 };
 Outcome run_claims(const ClaimsArguments& arguments);
 

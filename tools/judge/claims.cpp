@@ -1,42 +1,30 @@
 #include "tools/judge/claims.hpp"
 
-#include <array>
-#include <cmath>
 #include <unordered_map>
+
+#include "tools/judge/noise_floor.hpp"
 
 namespace warpmark::tools {
 
-const char* name_of(Standing standing) {
-  constexpr std::array kNames{"holds", "weaker than taught", "does not hold", "not measured"};
-  return kNames[static_cast<std::size_t>(standing)];
-}
-
-Standing standing_of(const Claim& claim, double value) {
-  constexpr double kAnEffect = 1.02;
-  const bool above = claim.high && value > *claim.high;
-  if (value >= claim.low && !above) return Standing::kHolds;
-  const bool same_direction = above ? value < 1 / kAnEffect : value > kAnEffect;
-  return !claim.over.empty() && same_direction ? Standing::kWeaker : Standing::kDoesNotHold;
-}
-
-std::vector<JudgedClaim> judge_claims(const Run& run) {
+std::vector<JudgedClaim> judge_claims(const Run& run, const Pattern& filter) {
   std::unordered_map<std::string_view, const Benchmark*> rows;
   for (const Benchmark& benchmark : run.benchmarks) rows[benchmark.name] = &benchmark;
-  const auto figure = [&](const std::string& name, const std::string& metric) {
+  const auto figures_of = [&](const std::string& name) -> std::optional<RowFigures> {
     const auto found = rows.find(name);
-    return found == rows.end() ? std::nullopt : found->second->centre(metric);
+    if (found == rows.end()) return std::nullopt;
+    RowFigures figures{dependence_of(*found->second), {}};
+    for (const auto& [metric, series] : found->second->metrics) {
+      if (const auto value = found->second->centre(metric)) figures.metrics[metric] = *value;
+    }
+    return figures;
   };
 
+  const Site site{run.about("gpu_class"), run.about("virtual_machine") == "true"};
   std::vector<JudgedClaim> judged;
   for (const Family& family : run.families) {
     for (const Claim& claim : family.claims) {
-      const auto value = figure(claim.row, claim.metric);
-      const auto divisor = claim.over.empty() ? 1.0 : figure(claim.over, claim.metric);
-      if (value && divisor && std::isfinite(*value / *divisor)) {
-        judged.push_back({family.name, claim, *value / *divisor, standing_of(claim, *value / *divisor)});
-      } else {
-        judged.push_back({family.name, claim, std::nullopt, Standing::kNotMeasured});
-      }
+      if (filter.matches(claim.row) || (!claim.over.empty() && filter.matches(claim.over)))
+        judged.push_back({judge_claim(claim, figures_of, site), family.name, claim});
     }
   }
   return judged;

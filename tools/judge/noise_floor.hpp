@@ -1,19 +1,18 @@
-// How far a row's time moves from one process to the next, by what it depends on. docs/compare.md has the figures.
+// The noise of `common/noise.hpp`, for a row that was read from a file.
 #pragma once
 
 #include <optional>
+#include <string>
 
+#include "common/noise.hpp"
 #include "tools/model/run.hpp"
 
 namespace warpmark::tools {
 
-/// The standard deviation of its logarithm, at the least. None for a row that does not say what it depends on.
+/// Files of release 1.0 lack `depends_on`, and it is worked out from their other fields.
+std::string dependence_of(const Benchmark& row);
+
 std::optional<double> noise_floor(const Benchmark& benchmark, bool same_machine);
-
-/// That of a row that depends on the host, between two machines of one kind.
-inline constexpr double kFloorBetweenHosts = 0.12;
-
-/// What the spread of a row's own samples leaves uncertain about their mean. 0 if it does not say.
 double own_noise(const Benchmark& benchmark);
 
 }  // namespace warpmark::tools

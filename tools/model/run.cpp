@@ -42,12 +42,6 @@ const Family* Run::family(const std::string& name) const {
   return found == families.end() ? nullptr : &*found;
 }
 
-bool is_time(const std::string& metric) { return metric == "real_time" || metric == "cpu_time"; }
-
-bool follows_time(const std::string& metric) {
-  return metric == "real_time" || metric.ends_with("_per_second") || metric == "pct_of_bound";
-}
-
 bool can_explain(const std::string& counter) {
   static const std::set<std::string> effects{"iterations",           "samples",         "noise_pct",
                                              "pct_of_bound",         "temperature_c",   "power_watts",

@@ -7,6 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "common/claims.hpp"
+#include "common/figures.hpp"
+
 namespace warpmark::tools {
 
 /// Bad usage or unreadable input. It ends the program with exit code 2.
@@ -60,14 +63,12 @@ struct Benchmark {
   [[nodiscard]] std::optional<double> centre(const std::string& metric) const;
 };
 
-/// That `metric` of `row`, divided by that of `over` if there is one, lies from `low` to `high`.
-struct Claim {
-  std::string taught;
-  std::string row;
-  std::string over;
-  std::string metric;
-  double low = 0;
-  std::optional<double> high;
+using Claim = StatedClaim;
+
+/// A piece of a family's source, such as its slow kernel.
+struct Excerpt {
+  std::string title;
+  std::string code;
 };
 
 /// What a Warpmark family says about itself. Other programs' files have none.
@@ -78,6 +79,10 @@ struct Family {
   bool headline = false;
   std::vector<std::string> tuning_axes;
   std::vector<Claim> claims;
+  int order = 0;          ///< In teaching.
+  std::string counter{};  ///< That which explains it.
+  std::string file{};
+  std::vector<Excerpt> excerpts{};
 };
 
 struct Run {
@@ -96,11 +101,6 @@ struct Run {
 
 /// `values` must not be empty.
 double median_of(std::vector<double> values);
-
-bool is_time(const std::string& metric);
-
-/// The real time, or a rate that is worked out from it.
-bool follows_time(const std::string& metric);
 
 /// Whether a counter may be a cause of a time, and not just that time in another form, or a side effect of the run.
 bool can_explain(const std::string& counter);

@@ -11,34 +11,28 @@
 namespace warpmark::tools {
 namespace {
 
-std::string figure_text(const Claim& claim, double value) {
-  if (!claim.over.empty()) return number_text(value) + "×";
-  const std::string text = metric_text(claim.metric, value);
-  return text == number_text(value) ? text + " " + claim.metric : text;
-}
-
-std::string source_of(const Claim& claim) {
-  const std::string over = without_time_suffix(claim.over);
-  return fmt::format("{} of {}{}", claim.metric, without_time_suffix(claim.row), over.empty() ? "" : " over " + over);
-}
-
-}  // namespace
-
 std::string measured_text(const JudgedClaim& judged) {
   return judged.value ? figure_text(judged.claim, *judged.value) : "";
 }
 
-std::string taught_text(const Claim& claim) {
-  if (!claim.high) return figure_text(claim, claim.low) + " or more";
-  return (claim.low == 0 ? "up" : figure_text(claim, claim.low)) + " to " + figure_text(claim, *claim.high);
+std::string detail_of(const JudgedClaim& judged) {
+  const Claim& claim = judged.claim;
+  const std::string over = without_time_suffix(claim.over);
+  std::string text = fmt::format("{} of {}{}", in_words(claim.metric), without_time_suffix(claim.row),
+                                 over.empty() ? "" : " over " + over);
+  for (const std::string& more : {claim.era, judged.caveat}) text += more.empty() ? "" : "; " + more;
+  return text;
 }
+
+}  // namespace
 
 Document to_document(const std::vector<JudgedClaim>& claims) {
   using Result = TestCase::Result;
-  constexpr std::array kTones{Tone::kGood, Tone::kDoubtful, Tone::kBad, Tone::kPlain};
-  constexpr std::array kResults{Result::kPassed, Result::kFailed, Result::kFailed, Result::kSkipped};
+  constexpr std::array kTones{Tone::kGood, Tone::kDoubtful, Tone::kBad, Tone::kDoubtful, Tone::kPlain, Tone::kPlain};
+  constexpr std::array kResults{Result::kPassed,  Result::kFailed,  Result::kFailed,
+                                Result::kSkipped, Result::kSkipped, Result::kSkipped};
   Document document{.command = "claims"};
-  Table table{"", {{"Family"}, {"Verdict"}, {"Measured", true}, {"Implied"}, {"Taught"}}};
+  Table table{"", {{"Family"}, {"Verdict"}, {"Measured", true}, {"Range"}, {"Taught"}}};
   Json rows = Json::array();
   std::map<Standing, std::size_t> counts;
   for (const JudgedClaim& judged : claims) {
@@ -46,12 +40,13 @@ Document to_document(const std::vector<JudgedClaim>& claims) {
     const auto standing = static_cast<std::size_t>(judged.standing);
     ++counts[judged.standing];
     table.lines.push_back(
-        {{judged.family, name_of(judged.standing), measured_text(judged), taught_text(claim), claim.taught},
+        {{judged.family, name_of(judged.standing), measured_text(judged),
+          range_text(claim) + (claim.range_is_taught.value_or(true) ? "" : " (our reading)"), claim.taught},
          kTones[standing],
-         source_of(claim)});
+         detail_of(judged)});
     document.cases.push_back(
         {judged.family + ": " + claim.taught, kResults[standing],
-         fmt::format("{}: {}, against {}", name_of(judged.standing), measured_text(judged), taught_text(claim))});
+         fmt::format("{}: {}, against {}", name_of(judged.standing), measured_text(judged), range_text(claim))});
     rows.push_back({{"family", judged.family},
                     {"taught", claim.taught},
                     {"verdict", name_of(judged.standing)},
@@ -60,7 +55,10 @@ Document to_document(const std::vector<JudgedClaim>& claims) {
                     {"high", or_null(claim.high)},
                     {"metric", claim.metric},
                     {"row", claim.row},
-                    {"over", claim.over}});
+                    {"over", claim.over},
+                    {"era", claim.era},
+                    {"range_is_taught", or_null(claim.range_is_taught)},
+                    {"caveat", judged.caveat}});
   }
   std::vector<std::string> parts;
   parts.reserve(counts.size());

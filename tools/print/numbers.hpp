@@ -7,15 +7,6 @@
 
 namespace warpmark::tools {
 
-/// Three significant digits, and an exponent only for extremes.
-std::string number_text(double value);
-
-/// As in `1.23 ms`.
-std::string time_text(double seconds);
-
-/// A time, a rate as in `3.06 TB/s`, or a plain number, as the metric's name suggests.
-std::string metric_text(const std::string& metric, double value);
-
 /// As in `1.034` or `6.12`: enough digits to show a change of a tenth of a percent near 1.
 std::string ratio_text(double ratio);
 

@@ -40,19 +40,30 @@ struct Cursor {
   bool operator==(const Cursor& other) const { return *at == *other.at; }
 };
 
+template <typename Value>
+std::optional<Value> unless_null(const Json& json, const char* key) {
+  const Json value = json.value(key, Json());
+  return value.is_null() ? std::nullopt : std::optional(value.get<Value>());
+}
+
 Family to_family(const Json& json) {
   Family family{json.at("name"),
                 json.value("group", ""),
                 json.value("explanation", ""),
                 json.value("headline", false),
                 json.value("tuning_axes", std::vector<std::string>()),
-                {}};
+                {},
+                json.value("order", 0),
+                json.value("counter", ""),
+                json.value("file", "")};
   for (const Json& claim : json.value("claims", Json::array())) {
-    const Json high = claim.value("high", Json());
-    family.claims.push_back({claim.at("taught"), claim.at("row"), claim.value("over", ""),
-                             claim.value("metric", "real_time"), claim.value("low", 0.0),
-                             high.is_null() ? std::nullopt : std::optional(high.get<double>())});
+    family.claims.push_back(
+        {claim.at("taught"), claim.at("row"), claim.value("over", ""), claim.value("metric", "real_time"),
+         claim.value("low", 0.0), unless_null<double>(claim, "high"), claim.value("era", ""),
+         unless_null<bool>(claim, "range_is_taught"), claim.value("cards", ""), claim.value("judges_host", false)});
   }
+  for (const Json& excerpt : json.value("excerpts", Json::array()))
+    family.excerpts.push_back({excerpt.at("title"), excerpt.at("code")});
   return family;
 }
 

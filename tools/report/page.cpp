@@ -7,7 +7,7 @@
 #include <array>
 #include <set>
 
-#include "tools/print/claims_output.hpp"
+#include "tools/judge/claims.hpp"
 #include "tools/print/history_output.hpp"
 #include "tools/print/markup.hpp"
 #include "tools/print/numbers.hpp"
@@ -57,12 +57,10 @@ std::string header_html(const std::vector<Run>& runs, const std::vector<std::str
 }
 
 std::string claim_html(const JudgedClaim& judged, bool with_family) {
-  return fmt::format(
-      "<li>{}{} <b>{}</b> <span class=\"soft\">{}</span></li>",
-      with_family ? "<b>" + xml(judged.family) + ".</b> " : "", xml(judged.claim.taught),
-      with_family ? "" : name_of(judged.standing),
-      judged.value ? xml(fmt::format("(measured {}; taught {})", measured_text(judged), taught_text(judged.claim)))
-                   : "");
+  return fmt::format("<li>{}{} <b>{}</b> <span class=\"soft\">{}</span></li>",
+                     with_family ? "<b>" + xml(judged.family) + ".</b> " : "", xml(judged.claim.taught),
+                     with_family ? "" : name_of(judged.standing),
+                     judged.value ? xml("(" + evidence_text(judged.claim, judged) + ")") : "");
 }
 
 std::string first_screen(const std::vector<Section>& sections, const std::vector<std::string>& labels,

@@ -2,6 +2,7 @@
 // are needed stand here.
 #include "bench/harness/device/monitor.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <warpmark/error.hpp>
@@ -51,6 +52,13 @@ Monitor::Monitor(const std::string& pci_address, const std::string& library) : n
 std::string Monitor::driver_version() const {
   std::array<char, 96> version{};
   return call("nvmlSystemGetDriverVersion", version.data(), unsigned{version.size()}) ? version.data() : "";
+}
+
+std::optional<bool> Monitor::is_for_data_centres() const {
+  constexpr std::array kDataCentreBrands{2, 4, 7, 8, 9, 10, 11, 14};  // Tesla, the virtual GPUs, and plain "NVIDIA".
+  int brand = 0;
+  if (card_ == nullptr || !call("nvmlDeviceGetBrand", card_, &brand) || brand == 0) return std::nullopt;
+  return std::ranges::count(kDataCentreBrands, brand) > 0;
 }
 
 std::optional<double> Monitor::link_bytes_per_second() const {

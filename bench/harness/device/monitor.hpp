@@ -17,6 +17,9 @@ class Monitor {
   explicit operator bool() const { return card_ != nullptr; }
   [[nodiscard]] std::string driver_version() const;
 
+  /// By its brand. A workstation card counts as a consumer one, whose chip it has.
+  [[nodiscard]] std::optional<bool> is_for_data_centres() const;
+
   /// What the PCIe link carries each way on paper.
   [[nodiscard]] std::optional<double> link_bytes_per_second() const;
 

@@ -5,6 +5,7 @@
 #include <iomanip>
 
 #include "bench/harness/library.hpp"
+#include "bench/harness/report/family_fields.hpp"
 #include "kernels/support/card_spec.hpp"
 
 namespace warpmark {
@@ -21,13 +22,20 @@ std::string now_in_utc() {
   return concat(std::put_time(gmtime_r(&now, &parts), "%FT%T+00:00"));
 }
 
-std::string cpu_model() {
+/// Empty if the processor has no such line.
+std::string cpu_info(const std::string& key) {
   std::ifstream file("/proc/cpuinfo");
   for (std::string line; std::getline(file, line);) {
     const std::size_t colon = line.find(": ");
-    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+    if (line.starts_with(key) && colon != std::string::npos) return line.substr(colon + 2);
   }
-  return "unknown";
+  return "";
+}
+
+std::string gpu_class(const std::optional<Monitor>& monitor) {
+  const std::optional<bool> data_centre = monitor ? monitor->is_for_data_centres() : std::nullopt;
+  if (!data_centre) return "unknown";
+  return name_of(*data_centre ? Claim::Cards::kDataCentre : Claim::Cards::kConsumer);
 }
 
 std::string mode_of(const Options& options) {
@@ -39,6 +47,7 @@ std::string mode_of(const Options& options) {
 Json gpu_fields(const Gpu& gpu, const std::optional<Monitor>& monitor) {
   const std::string driver = monitor ? monitor->driver_version() : "";
   return {{"gpu_name", std::string(gpu.properties.name)},
+          {"gpu_class", gpu_class(monitor)},
           {"gpu_index", gpu.index},
           {"gpu_uuid", uuid_text(gpu.properties)},
           {"gpu_compute_capability", concat(gpu.properties.major, ".", gpu.properties.minor)},
@@ -61,7 +70,8 @@ RunContext describe_run(const benchmark::BenchmarkReporter::Context& library_con
                     {"num_cpus", cpu.num_cpus},
                     {"mhz_per_cpu", static_cast<std::int64_t>(cpu.cycles_per_second * 1e-6)},
                     {"cpu_scaling_enabled", cpu.scaling == benchmark::CPUInfo::Scaling::ENABLED},
-                    {"cpu_model", cpu_model()},
+                    {"cpu_model", or_unknown(cpu_info("model name"))},
+                    {"virtual_machine", cpu_info("flags").find(" hypervisor") != std::string::npos},
                     {"library_version", WARPMARK_LIBRARY_VERSION},
                     {"warpmark_version", WARPMARK_VERSION},
                     {"warpmark_format", kFormatVersion},

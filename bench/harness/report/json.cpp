@@ -1,26 +1,9 @@
 #include "bench/harness/measure/ceilings.hpp"
+#include "bench/harness/report/family_fields.hpp"
 #include "bench/harness/report/writers.hpp"
 
 namespace warpmark {
 namespace {
-
-Json claim_json(const Claim& claim) {
-  Json json{{"taught", claim.taught}, {"row", claim.row + library::kTimeSuffix}};
-  if (!claim.over.empty()) json["over"] = claim.over + library::kTimeSuffix;
-  json.update({{"metric", claim.metric}, {"low", claim.low}, {"high", claim.high}});
-  return json;
-}
-
-Json family_json(const About& family) {
-  Json json{{"name", family.name},
-            {"group", family.group},
-            {"headline", family.headline},
-            {"explanation", family.explanation},
-            {"tuning_axes", family.tuning_axes},
-            {"claims", Json::array()}};
-  for (const Claim& claim : family.claims) json["claims"].push_back(claim_json(claim));
-  return json;
-}
 
 class JsonWriter final : public Writer {
  public:

@@ -27,6 +27,15 @@ struct Claim {
   std::string metric = "real_time";
   double low = 0;
   double high = std::numeric_limits<double>::infinity();
+
+  /// For which cards or years it was taught, in words.
+  std::string era{};
+  /// The teaching itself has these figures. Otherwise they are the author's reading of its words.
+  bool range_is_taught = false;
+  /// On a card of another class it gets no verdict.
+  enum class Cards { kAll, kConsumer, kDataCentre } cards = Cards::kAll;
+  /// It is about the host or its link, so a verdict says whether the run was in a virtual machine.
+  bool judges_host = false;
 };
 
 /// `--name` if `value` is empty, else `--name=value`.
@@ -45,6 +54,21 @@ struct About {
   std::vector<std::string> tuning_axes{};
   std::vector<Claim> claims{};
   std::vector<Flag> flags{};
+
+  /// Its place in teaching, for lists and the report. Lower comes first.
+  int order = 0;
+  /// The counter that shows its mechanism. The console gives it a column.
+  std::string counter{};
+
+  struct Excerpt {
+    std::string title;
+    std::string code;
+  };
+  /// Where its kernels are, and those that the report sets side by side: the slow one first.
+  struct Code {
+    std::string file{};
+    std::vector<Excerpt> excerpts{};
+  } code{};
 };
 
 class Team;
