@@ -1,15 +1,16 @@
 add_library(warpmark_harness STATIC
   axis.cpp family.cpp fixture.cpp library.cpp
   audit/buffer_audit.cpp audit/findings.cpp audit/fingerprint.cu
-  cli/device_info.cpp cli/options.cpp cli/run.cpp cli/selection.cpp cli/terminal.cpp
+  cli/device_info.cpp cli/families.cpp cli/options.cpp cli/run.cpp cli/selection.cpp cli/terminal.cpp
   device/gpu.cpp device/hardware_counters.cpp device/limiter.cpp device/monitor.cpp
   device/peak_kernels.cpp device/probes.cu
   measure/batch.cpp measure/ceilings.cpp measure/cool_down.cpp measure/instruments.cpp measure/measurement.cpp
   measure/power_meter.cpp measure/reference_keeper.cpp measure/row_order.cpp
   measure/samples.cpp measure/session.cpp measure/timer.cpp
   ranks/lockstep.cpp
-  report/console.cpp report/context.cpp report/csv.cpp report/family_fields.cpp report/json.cpp
-  report/output_file.cpp report/reporter.cpp report/results.cpp)
+  report/console.cpp report/context.cpp report/csv.cpp report/family_fields.cpp report/json.cpp report/lesson.cpp
+  report/output_file.cpp report/reporter.cpp report/results.cpp report/row_table.cpp report/screen.cpp
+  report/table_plan.cpp)
 add_library(warpmark::harness ALIAS warpmark_harness)
 set_target_properties(warpmark_harness PROPERTIES EXPORT_NAME harness)
 target_include_directories(warpmark_harness PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

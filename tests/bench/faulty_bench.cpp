@@ -95,9 +95,41 @@ const Family kCeiling({.name = "Ceiling"}, [](Rows& rows) {
   rows.add_cpu("Negative", under_own_ceiling, unnamed(Work::moving(-1)), unnamed(Bound::kNone));
 });
 
+void napping_for(Row& row, int milliseconds, int /*size*/) {
+  Job job = napping();
+  job.run = [=](cudaStream_t) { std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds)); };
+  job.note = "a note that is far too long to stand on the line of its row, even on a wide screen \033[2J";
+  row.measure(job);
+  row.counter("active_lanes", milliseconds);
+  row.counter("l2_hit_pct", 50);
+}
+
+const Family kLadder(
+    {.name = "Ladder",
+     .explanation = "Naps for less and less. That is all.",
+     .claims = {{.taught = "A long nap is long.",
+                 .row = "Ladder/Long/size:1",
+                 .over = "Ladder/Short/size:1",
+                 .metric = "active_lanes",
+                 .low = 4,
+                 .era = "Spain",
+                 .range_is_taught = true},
+                {.taught = "A nap is short.", .row = "Ladder/Long/size:2", .metric = "active_lanes", .high = 3}},
+     .counter = "active_lanes",
+     .code = {"naps.cu", {{"Slow", "void slow() {\n  nap();\n}\n"}, {"Fast", "void fast() {}\n"}}}},
+    [](Rows& rows) {
+      for (const int size : {1, 2}) {
+        for (const auto& [variant, milliseconds] : {std::pair{"Long", 20}, {"Medium", 5}, {"Short", 1}})
+          rows.add_cpu(variant, napping_for, unnamed(milliseconds), Axis("size", {size}));
+      }
+    });
+
 int references_computed = 0;
 
-std::vector<int> reference_of_size(std::size_t size) { return std::vector<int>(size, ++references_computed); }
+std::vector<int> reference_of_size(std::size_t size) {
+  std::vector<int> reference(size, ++references_computed);
+  return reference;
+}
 
 void with_reference(Row& row, int size) {
   row.counter("computed_as", cached_reference(reference_of_size, size).at(size - 1));

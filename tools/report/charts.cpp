@@ -8,27 +8,13 @@
 #include <set>
 #include <unordered_map>
 
+#include "common/groups.hpp"
 #include "tools/print/history_output.hpp"
 
 namespace warpmark::tools {
 namespace {
 
 using Entries = std::vector<const Entry*>;
-
-/// Groups that stay in the order in which they first came up.
-template <typename Value>
-class Groups {
- public:
-  Value& operator[](const std::string& key) {
-    const auto [entry, added] = index_.try_emplace(key, items.size());
-    if (added) items.emplace_back(key, Value());
-    return items[entry->second].second;
-  }
-  std::vector<std::pair<std::string, Value>> items;
-
- private:
-  std::unordered_map<std::string, std::size_t> index_;
-};
 
 /// `32`, `4KiB`, `1GiB`.
 std::optional<double> number_in(const std::string& text) {

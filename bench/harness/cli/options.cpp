@@ -12,6 +12,8 @@ namespace {
 
 std::vector<Flag> with_harness_flags(const std::vector<Flag>& family_flags) {
   std::vector<Flag> flags{
+      {"list_families", "", "Describe each family in a line, in teaching order, and exit."},
+      {"show_code", "FAMILY", "Print a family's slow and fast kernel, and exit."},
       {"device", "N", "Run on GPU N, as CUDA counts them (default 0)."},
       {"require_gpu", "", "Exit 2 if there is no usable GPU, instead of running only the CPU rows."},
       {"hardware_counters", "",
@@ -128,6 +130,8 @@ std::string min_time(const std::string& value, Options& options) {
 void read_own_flags(const FlagValues& given, Options& options) {
   options.help = given.contains("help");
   options.version = given.contains("version");
+  options.list_families = given.contains("list_families");
+  if (given.contains("show_code")) options.code_to_show = given.at("show_code");
   options.require_gpu = given.contains("require_gpu");
   options.hardware_counters = given.contains("hardware_counters");
   options.device_info = given.contains("device_info");

@@ -30,6 +30,8 @@ struct Options {
   bool help = false;
   bool version = false;
   bool list_only = false;
+  bool list_families = false;
+  std::string code_to_show;  ///< A family's name.
   std::optional<int> device;
   bool require_gpu = false;
   bool hardware_counters = false;

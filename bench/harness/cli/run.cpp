@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 #include <set>
@@ -9,6 +10,8 @@
 #include <warpmark/device.hpp>
 
 #include "bench/harness/cli/device_info.hpp"
+#include "bench/harness/cli/families.hpp"
+#include "bench/harness/cli/parsing.hpp"
 #include "bench/harness/cli/selection.hpp"
 #include "bench/harness/library.hpp"
 #include "bench/harness/measure/session.hpp"
@@ -48,15 +51,24 @@ GpuSearch find_gpu(const Options& options, const Team& team) {
   return search;
 }
 
-std::unique_ptr<Writer> writer_for(Format format, std::ostream& out, ConsoleStyle style) {
+std::unique_ptr<Writer> writer_for(Format format, std::ostream& out, ConsoleStyle style,
+                                   const std::vector<const RowSpec*>& rows, const Options& options) {
   if (format == Format::kJson) return json_writer(out);
-  return format == Format::kCsv ? csv_writer(out) : console_writer(out, style);
+  return format == Format::kCsv ? csv_writer(out) : console_writer(out, style, rows, options);
 }
 
 bool wants_color(const Options& options) {
   if (options.color != "auto") return options.color == "yes";
   const char* const no_color = std::getenv("NO_COLOR");
   return isatty(STDOUT_FILENO) != 0 && (no_color == nullptr || *no_color == '\0');
+}
+
+ConsoleStyle style_of_stdout(const Options& options) {
+  constexpr std::size_t kNarrowest = 40;
+  const char* const asked = std::getenv("COLUMNS");
+  const auto columns = asked == nullptr ? terminal_columns(STDOUT_FILENO) : to_number<std::size_t>(asked);
+  return {wants_color(options), options.counters_tabular,
+          std::clamp(columns.value_or(ConsoleStyle().width), kNarrowest, ConsoleStyle().width)};
 }
 
 /// An exception from a plain benchmark ends the library's run. That row is then reported, and the rest are run.
@@ -86,9 +98,11 @@ int measure_rows(const Options& options, const std::vector<RowSpec>& rows, const
 
   const GpuSearch search = find_gpu(options, team);
   const std::set<std::string> selected(selection.names.begin(), selection.names.end());
-  const auto left_out = std::count_if(rows.begin(), rows.end(), [&](const RowSpec& row) {
-    return row.needs_gpu && !search.gpu && selected.contains(row.name + library::kTimeSuffix);
-  });
+  std::vector<const RowSpec*> to_run;
+  for (const RowSpec& row : rows) {
+    if (selected.contains(row.name + library::kTimeSuffix)) to_run.push_back(&row);
+  }
+  const std::size_t left_out = std::erase_if(to_run, [&](const RowSpec* row) { return row->needs_gpu && !search.gpu; });
   // The table ends with the reasons for what was skipped. Other formats hold them where nobody is looking.
   if (left_out > 0 && options.display_format != Format::kConsole) {
     say("only the CPU rows run, as there is no usable GPU: " + search.why_not);
@@ -96,10 +110,11 @@ int measure_rows(const Options& options, const std::vector<RowSpec>& rows, const
   Session session(options, search, team, selection.names, selection.names.size() - left_out);
 
   catch_stop_signals();
-  Reporter display(session,
-                   writer_for(options.display_format, std::cout, {wants_color(options), options.counters_tabular}));
+  Reporter display(session, writer_for(options.display_format, std::cout, style_of_stdout(options), to_run, options));
   std::optional<Reporter> to_file;
-  if (file) to_file.emplace(session, writer_for(options.out_format, file->text(), {false, options.counters_tabular}));
+  if (file)
+    to_file.emplace(session,
+                    writer_for(options.out_format, file->text(), {false, options.counters_tabular}, to_run, options));
   run_library(session, selection.filter, display, to_file ? &*to_file : nullptr);
   display.finish();
   if (file) {
@@ -121,6 +136,12 @@ int lead(const std::vector<std::string>& arguments, const Build& build, Team& te
   if (options.help) {
     std::cout << help_text(family_flags()) << std::flush;
     benchmark::PrintDefaultHelp();
+    return kExitRight;
+  }
+  if (options.list_families || !options.code_to_show.empty()) {
+    Screen screen(std::cout, style_of_stdout(options));
+    if (options.list_families) list_families(screen);
+    if (!options.code_to_show.empty()) show_code(options.code_to_show, screen);
     return kExitRight;
   }
   library::initialize(options.library_arguments);

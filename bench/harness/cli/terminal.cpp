@@ -35,12 +35,13 @@ void on_stop_signal(int signal) {
   }
 }
 
-std::size_t screen_columns() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
 }  // namespace
+
+std::optional<std::size_t> terminal_columns(int descriptor) {
+  winsize size{};
+  if (ioctl(descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
+  return size.ws_col;
+}
 
 void clear_progress() {
   if (progress_on_screen) std::cerr << kEraseLine << std::flush;
@@ -63,7 +64,9 @@ void Progress::show(std::size_t done, const std::string& row) const {
   if (isatty(STDERR_FILENO) == 0) return;
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
   // A line that wrapped could not be erased again.
-  std::cerr << kEraseLine << progress_text(done, total_, elapsed.count(), plain(row)).substr(0, screen_columns() - 1)
+  std::cerr << kEraseLine
+            << progress_text(done, total_, elapsed.count(), plain(row))
+                   .substr(0, terminal_columns(STDERR_FILENO).value_or(80) - 1)
             << std::flush;
   progress_on_screen = true;
 }

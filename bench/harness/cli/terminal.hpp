@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <optional>
 #include <string>
 
 namespace warpmark {
@@ -13,6 +14,9 @@ inline constexpr int kExitUsage = 2;
 
 /// Prints `program: message.` on a line of its own.
 void say(const std::string& message);
+
+/// None if it is no terminal.
+std::optional<std::size_t> terminal_columns(int descriptor);
 
 /// Takes the progress line off the screen, so that something else can be printed.
 void clear_progress();

@@ -1,71 +1,18 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <iomanip>
+#include <limits>
 #include <optional>
 #include <set>
-#include <sstream>
 #include <string_view>
-#include <utility>
 
 #include "bench/harness/measure/ceilings.hpp"
+#include "bench/harness/report/lesson.hpp"
+#include "bench/harness/report/row_table.hpp"
 #include "bench/harness/report/writers.hpp"
 
 namespace warpmark {
 namespace {
-
-constexpr std::size_t kScreenWidth = 120;
-constexpr std::size_t kWidestName = 66;  // Leaves room for the columns. A longer name gets a line of its own.
-constexpr std::size_t kIndent = 4;
-constexpr int kTimeWidth = 12;
-
-struct Column {
-  const char* title;
-  const char* counter;
-  int width;
-  double scale;
-  int digits;  ///< Significant ones; 0 for one decimal.
-};
-
-constexpr std::array kColumns{
-    Column{"GB/s", "bytes_per_second", 8, 1e-9, 3}, Column{"GFLOP/s", "flops_per_second", 8, 1e-9, 3},
-    Column{"%bound", "pct_of_bound", 7, 1, 0},      Column{"%noise", "noise_pct", 7, 1, 0},
-    Column{"regs", "registers", 5, 1, 1},           Column{"%occ", "occupancy_pct", 5, 1, 1}};
-
-/// Counters that are in the files only, or that have a column.
-bool is_listed_apart(const std::string& counter) {
-  constexpr std::array<std::string_view, 5> kInFilesOnly{"samples", "sm_clock_mhz", "memory_clock_mhz", "temperature_c",
-                                                         "power_watts"};
-  return std::find(kInFilesOnly.begin(), kInFilesOnly.end(), counter) != kInFilesOnly.end() ||
-         std::any_of(kColumns.begin(), kColumns.end(), [&](const Column& column) { return counter == column.counter; });
-}
-
-std::string percent_text(double fraction) { return concat(std::fixed, std::setprecision(2), 100 * fraction, "%"); }
-
-std::string cell(const ResultRow& row, const Column& column) {
-  const auto found = row.run.counters.find(column.counter);
-  if (found == row.run.counters.end()) return "";
-  if (row.is_fraction()) return column.digits == 3 ? percent_text(found->second) : "";
-  const double value = found->second * column.scale;
-  if (column.digits == 0) return concat(std::fixed, std::setprecision(1), value);
-  return column.digits == 1 ? concat(std::lround(value)) : rounded_text(value, column.digits);
-}
-
-/// The counters that have no column of ours, by name.
-std::map<std::string, std::string> other_counters(const ResultRow& row, bool with_unused) {
-  std::map<std::string, std::string> texts;
-  for (const auto& [name, counter] : row.run.counters) {
-    const bool unused = counter.value == 0 && (name.ends_with("_requests") || name.ends_with("_bytes"));
-    if (is_listed_apart(name) || (unused && !with_unused)) continue;
-    texts[name] = row.is_fraction() ? percent_text(counter.value) : concat(std::setprecision(4), counter.value);
-  }
-  return texts;
-}
-
-std::string without_time_suffix(std::string name) {
-  const std::size_t at = name.rfind(library::kTimeSuffix);
-  return at == std::string::npos ? name : name.erase(at, std::string_view(library::kTimeSuffix).size());
-}
 
 /// The library's own table, without the description of the machine that it would print first.
 class LibraryTable final : public benchmark::ConsoleReporter {
@@ -79,128 +26,109 @@ class LibraryTable final : public benchmark::ConsoleReporter {
 
 class ConsoleWriter final : public Writer {
  public:
-  ConsoleWriter(std::ostream& out, ConsoleStyle style) : out_(out), style_(style) {}
+  ConsoleWriter(std::ostream& out, ConsoleStyle style, const std::vector<const RowSpec*>& rows, const Options& options)
+      : out_(out),
+        screen_(out, style),
+        plan_(plan_tables(rows, options.repetitions > 1)),
+        interleaved_(options.interleaved) {}
 
   void start(const RunContext& context) override {
     longest_name_ = context.name_width;
     const auto text = [&](const char* key) {
-      const Json& value = context.fields.at(key);
+      const Json value = context.fields.value(key, Json(""));
       return value.is_string() ? value.get<std::string>() : value.dump();
     };
+    site_ = {text("gpu_class"), text("virtual_machine") == "true"};
     if (context.fields.contains("gpu_compute_capability")) {
-      out_ << "GPU: " << text("gpu_name") << ", compute capability " << text("gpu_compute_capability") << ", driver "
-           << text("gpu_driver") << "\n";
+      screen_.line(concat("GPU: ", text("gpu_name"), ", compute capability ", text("gpu_compute_capability"),
+                          ", driver ", text("gpu_driver")));
     }
-    out_ << "CPU: " << text("cpu_model") << ", " << text("num_cpus") << " threads\n"
-         << "Build: " << text("build_type") << ", CUDA " << text("cuda_toolkit") << ", commit " << text("commit")
-         << std::endl;
+    screen_.line(concat("CPU: ", text("cpu_model"), ", ", text("num_cpus"), " threads"));
+    screen_.line(concat("Build: ", text("build_type"), ", CUDA ", text("cuda_toolkit"), ", commit ", text("commit")));
   }
 
   void row(const ResultRow& row) override {
     if (row.status == Status::kSkipped) {
       skipped_[row.message].insert(row.run.run_name.str());
-    } else if (row.is_plain || row.is_fit()) {
-      write_as_library(row);
+    } else if (interleaved_) {
+      held_back_.push_back(row);
     } else {
       write(row);
     }
   }
 
   void finish(const RunContext& context) override {
-    if (!context.ceilings.empty()) out_ << "\nMeasured ceilings, which %bound refers to:\n";
-    for (const auto& [bound, rate] : context.ceilings) {
-      out_ << "  " << name_of(bound).title << ": " << ceiling_text(bound, rate) << "\n";
+    std::ranges::stable_sort(held_back_, {}, [](const ResultRow& row) {
+      return std::pair(row.run.family_index, row.run.per_family_instance_index);
+    });
+    for (const ResultRow& row : held_back_) write(row);
+    end_table();
+    end_lesson();
+
+    if (!context.ceilings.empty()) {
+      screen_.line();
+      screen_.line("Measured ceilings, which %bound refers to:");
     }
-    if (!skipped_.empty()) out_ << "\n";
+    for (const auto& [bound, rate] : context.ceilings)
+      screen_.line(concat("  ", name_of(bound).title, ": ", ceiling_text(bound, rate)));
+    if (!skipped_.empty()) screen_.line();
     for (const auto& [reason, names] : skipped_) {
       const std::string which = names.size() == 1 ? without_time_suffix(*names.begin()) : concat(names.size(), " rows");
-      finish_line("Skipped", concat(which, ": ", reason, "."), kYellow, " ");
+      screen_.wrapped("Skipped ", concat(which, ": ", reason, "."), 4, Ink::kYellow);
     }
   }
 
  private:
+  void write(const ResultRow& row) {
+    const auto found = plan_.find(row.run.run_name.function_name);
+    const PlannedRow* const planned = found == plan_.end() ? nullptr : &found->second;
+    const TableShape shape = planned == nullptr ? table_without_family() : planned->table;
+    const bool is_librarys = row.is_plain || row.is_fit();
+    if (is_librarys || (table_ && table_->shape().index != shape.index)) end_table();
+    if (lesson_ && &lesson_->family() != shape.family) end_lesson();
+    if (is_librarys) return write_as_library(row);
+
+    library_table_.reset();
+    if (!table_) table_.emplace(screen_, shape);
+    if (!lesson_ && planned != nullptr) lesson_.emplace(*shape.family);
+    table_->add(row, planned != nullptr && row.has_time() ? lesson_->add(*planned, row) : "");
+  }
+
   void write_as_library(const ResultRow& row) {
     if (!library_table_) {
-      out_ << "\n";
-      library_table_.emplace(out_, style_, longest_name_);
+      screen_.line();
+      library_table_.emplace(out_, screen_.style(), longest_name_);
     }
-    titles_.clear();
     library_table_->ReportRuns({row.run});
     out_.flush();
   }
 
-  void write(const ResultRow& row) {
+  /// For jobs that the library's macros have registered.
+  [[nodiscard]] TableShape table_without_family() const {
     const std::size_t suffix = std::string_view(library::kTimeSuffix).size();
-    const std::size_t name_width = std::clamp(longest_name_, 10 + suffix, kWidestName + suffix) - suffix;
-    std::string titles = concat(std::left, std::setw(static_cast<int>(name_width)), "Benchmark");
-    std::string cells;
-    const auto add_column = [&](const std::string& title, int width, const std::string& text) {
-      titles += concat(std::setw(width), title);
-      cells += concat(" ", std::setw(width - 1), text);
-    };
-    add_column("Time", kTimeWidth,
-               row.is_fraction() ? percent_text(row.real_time())
-                                 : concat(rounded_text(row.real_time(), 4), " ", GetTimeUnitString(row.run.time_unit)));
-    for (const Column& column : kColumns) add_column(column.title, column.width, cell(row, column));
-    std::string notes = row.run.report_label;
-    for (const auto& [name, text] : other_counters(row, style_.tabular)) {
-      if (style_.tabular) add_column(name, std::max(static_cast<int>(name.size()) + 1, kTimeWidth), text);
-      if (!style_.tabular) notes += concat(notes.empty() ? "" : " ", name, "=", text);
-    }
-    const bool is_first = std::exchange(last_row_, row.run.run_name.str()) != row.run.run_name.str();
-    const bool is_repeated = std::exchange(last_notes_, notes) == notes && !is_first;
-    if (is_repeated || row.is_fraction() || row.run.aggregate_name == "stddev") notes.clear();
-    if (row.has_time() || titles_.empty()) head_with(titles);
-
-    std::string line = without_time_suffix(row.run.benchmark_name());
-    if (line.size() > name_width) out_ << std::exchange(line, "") << "\n";
-    line.resize(name_width, ' ');
-    if (!row.has_time()) return finish_line(line, "FAILED: " + row.message, kRed);
-    finish_line(line + cells, notes, "");
-    if (row.limiter && is_first) finish_line(std::string(kIndent - 2, ' '), row.limiter->sentence, "");
-    if (!row.warning.empty() && !row.is_aggregate())
-      finish_line(std::string(kIndent - 2, ' '), "warning: " + row.warning, kYellow);
+    return {.index = std::numeric_limits<std::size_t>::max(), .longest_name = std::max(longest_name_, suffix) - suffix};
   }
 
-  /// Starts a table, unless the one above has these columns.
-  void head_with(const std::string& titles) {
-    library_table_.reset();
-    if (std::exchange(titles_, titles) != titles)
-      out_ << "\n" << titles << "\n" << std::string(titles.size(), '-') << "\n";
+  void end_table() {
+    if (table_) table_->finish();
+    table_.reset();
   }
 
-  static constexpr const char* kRed = "\033[31m";
-  static constexpr const char* kYellow = "\033[33m";
-
-  /// Prints `line` with `text` after it, or under it where it does not fit.
-  void finish_line(std::string line, const std::string& text, std::string_view color, const char* gap = "  ") {
-    const bool colored = style_.color && !color.empty();
-    if (colored) out_ << color;
-    std::istringstream words(text);
-    bool first = true;
-    for (std::string word; words >> word; first = false) {
-      // A short note is not split: it goes whole on one line or the other.
-      const std::size_t needed = first && color.empty() ? text.size() : word.size();
-      if (line.size() + 2 + needed > kScreenWidth) {
-        print_trimmed(line);
-        line = std::string(kIndent, ' ') + word;
-      } else {
-        line += (first ? gap : " ") + word;
-      }
-    }
-    print_trimmed(line);
-    out_ << (colored ? "\033[0m" : "") << std::flush;
+  void end_lesson() {
+    if (lesson_) lesson_->print(screen_, site_);
+    lesson_.reset();
   }
-
-  void print_trimmed(const std::string& line) { out_ << line.substr(0, line.find_last_not_of(' ') + 1) << "\n"; }
 
   std::ostream& out_;
-  ConsoleStyle style_;
+  Screen screen_;
+  std::map<std::string, PlannedRow> plan_;
+  bool interleaved_;
+  Site site_;
   std::size_t longest_name_ = 0;
-  std::string titles_;
-  std::string last_row_;
-  std::string last_notes_;
+  std::vector<ResultRow> held_back_;
+  std::optional<RowTable> table_;
   std::optional<LibraryTable> library_table_;
+  std::optional<Lesson> lesson_;
   std::map<std::string, std::set<std::string>> skipped_;  // The names, by reason.
 };
 
@@ -216,8 +144,9 @@ std::string ceiling_text(Bound bound, double per_second) {
   return rounded_text(per_second * 1e-9, 3) + (name_of(bound).counts_flops ? " GFLOP/s" : " GB/s");
 }
 
-std::unique_ptr<Writer> console_writer(std::ostream& out, ConsoleStyle style) {
-  return std::make_unique<ConsoleWriter>(out, style);
+std::unique_ptr<Writer> console_writer(std::ostream& out, ConsoleStyle style, const std::vector<const RowSpec*>& rows,
+                                       const Options& options) {
+  return std::make_unique<ConsoleWriter>(out, style, rows, options);
 }
 
 }  // namespace warpmark

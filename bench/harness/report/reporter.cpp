@@ -38,6 +38,7 @@ void add_figures(const RowRecord& record, ResultRow& row) {
   row.clock = name_of(record.clock);
   row.depends_on = dependence_of(record);
   row.limiter = record.limiter;
+  row.operations = record.iterations;
   row.bound = record.has_own_ceiling ? "own" : name_of(record.bound).key;
   for (const std::string& warning : record.warnings) row.warning += (row.warning.empty() ? "" : "; ") + warning;
 }

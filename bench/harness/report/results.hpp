@@ -27,6 +27,7 @@ struct ResultRow {
   std::string bound{};
   std::string warning{};
   std::optional<Limiter> limiter{};
+  benchmark::IterationCount operations = 0;  ///< Of one repetition, also in an aggregate.
 
   [[nodiscard]] bool has_time() const { return status == Status::kRight; }
   [[nodiscard]] bool is_aggregate() const { return run.run_type == library::Run::RT_Aggregate; }

@@ -6,6 +6,7 @@
 #include <ostream>
 
 #include "bench/harness/report/results.hpp"
+#include "bench/harness/report/screen.hpp"
 
 namespace warpmark {
 
@@ -15,13 +16,11 @@ std::unique_ptr<Writer> json_writer(std::ostream& out);
 /// Google Benchmark's columns, then one for each counter that any row has.
 std::unique_ptr<Writer> csv_writer(std::ostream& out);
 
-struct ConsoleStyle {
-  bool color = false;
-  bool tabular = false;  ///< Every counter has a column, however wide that makes the table.
-};
-
-/// A table of at most 120 columns for the rows that measured a job, and the library's own for the rest.
-std::unique_ptr<Writer> console_writer(std::ostream& out, ConsoleStyle style);
+/// Tables for the rows that measured a job, with a lesson after each family's, and the library's own table for the
+/// rest. `rows` are the families' rows that are to run, in order. Under `options.interleaved` nothing is printed until
+/// the end.
+std::unique_ptr<Writer> console_writer(std::ostream& out, ConsoleStyle style, const std::vector<const RowSpec*>& rows,
+                                       const Options& options);
 
 /// With as many decimals as `digits` significant ones need, and no exponent.
 std::string rounded_text(double value, int digits);
