@@ -1,6 +1,15 @@
+# The sources that families show excerpts of.
+list(TRANSFORM concepts REPLACE .+ "${PROJECT_SOURCE_DIR}/kernels/\\0.c*" OUTPUT_VARIABLE patterns)
+file(GLOB shown_sources CONFIGURE_DEPENDS ${patterns} transfer/*.cpp ${PROJECT_SOURCE_DIR}/kernels/himeno/*.cu
+  ${PROJECT_SOURCE_DIR}/kernels/support/block_sum.cuh ${PROJECT_SOURCE_DIR}/kernels/support/busy_work.cu)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedSources.cmake)
+add_custom_command(OUTPUT generated/sources.cpp DEPENDS ${embed} ${shown_sources} VERBATIM COMMAND ${CMAKE_COMMAND}
+  -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${shown_sources}" -DOUTPUT=generated/sources.cpp -P ${embed})
+
 # An object library, because nothing refers to a family: a linker would drop it from an archive.
 list(TRANSFORM concepts APPEND .cpp OUTPUT_VARIABLE concept_fixtures)
-add_library(warpmark_families OBJECT himeno/distributed.cpp himeno/himeno.cpp ${concept_fixtures})
+add_library(warpmark_families OBJECT
+  teaching.cpp generated/sources.cpp himeno/distributed.cpp himeno/himeno.cpp ${concept_fixtures})
 target_link_libraries(warpmark_families PUBLIC warpmark::harness warpmark_kernels PRIVATE warpmark_options)
 
 set(build_info ${CMAKE_CURRENT_BINARY_DIR}/generated/warpmark_build.hpp)

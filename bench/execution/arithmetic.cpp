@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::arithmetic {
 namespace {
 
@@ -22,7 +24,13 @@ struct Arithmetic : GpuFixture {
 };
 
 Claim against_add(const char* taught, const char* row, double low, double high) {
-  return {.taught = taught, .row = row, .over = "Arithmetic<float>/Throughput/op:add", .low = low, .high = high};
+  return {.taught = taught,
+          .row = row,
+          .over = "Arithmetic<float>/Throughput/op:add",
+          .low = low,
+          .high = high,
+          .era = era::kTesla,
+          .range_is_taught = true};
 }
 
 constexpr double kNoLimit = std::numeric_limits<double>::infinity();
@@ -58,7 +66,10 @@ const Family kFamily(
                             6, 10),
                 against_add("A division costs far more than an add.", "Arithmetic<float>/Throughput/op:divide", 8,
                             kNoLimit),
-                against_add("double costs far more than float.", "Arithmetic<double>/Throughput/op:add", 8, kNoLimit)}},
+                against_add("double costs far more than float.", "Arithmetic<double>/Throughput/op:add", 8, kNoLimit)},
+     .order = 350,
+     .counter = "instructions",
+     .code = code_in("kernels/execution/arithmetic.cu", {{"One kernel for every operation", {"chains_kernel"}}})},
     add_rows<float>, add_rows<double>, add_rows<int>);
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::atomics {
 namespace {
 
@@ -32,11 +34,17 @@ const Family kFamily(
      .claims = {{.taught = "Contention serialises global atomics: a warp on one word takes many times as long.",
                  .row = "Atomics<int>/Global/op:add/addresses:1",
                  .over = "Atomics<int>/Global/op:add/addresses:256",
-                 .low = 4},
+                 .low = 4,
+                 .era = era::kTeslaOn},
                 {.taught = "Contention serialises shared atomics too.",
                  .row = "Atomics<int>/Shared/op:add/addresses:1",
                  .over = "Atomics<int>/Shared/op:add/addresses:256",
-                 .low = 4}}},
+                 .low = 4,
+                 .era = era::kTeslaOn}},
+     .order = 380,
+     .counter = "atomic_requests",
+     .code = code_in("kernels/execution/atomics.cu",
+                     {{"In global memory", {"in_global"}}, {"In shared memory", {"in_shared"}}})},
     [](Rows& rows) {
       const Choice<Op> add("op", {{"add", Op::kAdd}});
       const AxisLimits divides_block{.high = kBlockThreads, .power_of_two = true};

@@ -2,6 +2,7 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/card_spec.hpp"
 
 namespace warpmark::barrier {
@@ -33,11 +34,16 @@ const Family kFamily(
      .claims = {{.taught = "A barrier is cheap in itself.",
                  .row = "Barrier<float>/With/block:128/resident:1",
                  .over = "Barrier<float>/Without/block:128/resident:1",
-                 .high = 1.5},
+                 .high = 1.5,
+                 .era = era::kTeslaOn},
                 {.taught = "Other blocks fill the wait at a barrier.",
                  .row = "Barrier<float>/With/block:512/resident:2",
                  .over = "Barrier<float>/With/block:512/resident:1",
-                 .high = 0.9}}},
+                 .high = 0.9,
+                 .era = era::kTeslaOn}},
+     .order = 340,
+     .counter = "instructions",
+     .code = code_in("kernels/execution/barrier.cu", {{"Warps that arrive together", {"rounds_kernel"}}})},
     [](Rows& rows) {
       const Axis blocks("block", {32, 128, 512, 1024}, {.high = 1024});
       const Axis resident("resident", {1, 2}, {.high = 32});

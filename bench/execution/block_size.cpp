@@ -2,6 +2,7 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/busy_work.hpp"
 
 namespace warpmark::block_size {
@@ -61,11 +62,17 @@ const Family kFamily(
      .claims = {{.taught = "Use a multiple of 32 threads a block.",
                  .row = "BlockSize<float>/Threads/op:compute/block:48",
                  .over = "BlockSize<float>/Threads/op:compute/block:64",
-                 .low = 1.2},
+                 .low = 1.2,
+                 .era = era::kTeslaOn},
                 {.taught = "Use many more blocks than multiprocessors, so that the last wave matters little.",
                  .row = "BlockSize<float>/Waves/op:compute/blocks_pct:101",
                  .over = "BlockSize<float>/Waves/op:compute/blocks_pct:1601",
-                 .low = 1.2}}},
+                 .low = 1.2,
+                 .era = era::kTeslaOn}},
+     .order = 310,
+     .counter = "active_lanes",
+     .code = code_in("kernels/execution/block_size.cu",
+                     {{"Slow in a block 4 wide, fast in one 32 wide", {"copy_kernel"}}})},
     add_rows);
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::divergence {
 namespace {
 
@@ -27,11 +29,16 @@ const Family kFamily(
      .claims = {{.taught = "Paths within a warp run one after another.",
                  .row = "Divergence<float>/ByLane/paths:32",
                  .over = "Divergence<float>/ByLane/paths:1",
-                 .low = 24},
+                 .low = 24,
+                 .era = era::kTeslaOn},
                 {.taught = "Warps can take different paths at no cost.",
                  .row = "Divergence<float>/ByWarp/paths:32",
                  .over = "Divergence<float>/ByWarp/paths:1",
-                 .high = 1.25}}},
+                 .high = 1.25,
+                 .era = era::kTeslaOn}},
+     .order = 330,
+     .counter = "active_lanes",
+     .code = code_in("kernels/execution/divergence.cu", {{"Slow", {"long_branches"}}})},
     [](Rows& rows) {
       const AxisLimits most{.high = kMostPaths};
       const Axis paths("paths", {1, 2, 4, 8, 16, 32}, most);

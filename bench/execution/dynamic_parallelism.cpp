@@ -4,6 +4,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::dynamic_parallelism {
 namespace {
 
@@ -47,7 +49,12 @@ const Family kFamily(
      .claims = {{.taught = "Launching from the device saves the round trip to the host.",
                  .row = "DynamicParallelism<float>/FromHost/segments:8",
                  .over = "DynamicParallelism<float>/FromDevice/segments:8",
-                 .low = 1.05}}},
+                 .low = 1.05,
+                 .era = era::kKeplerOn}},
+     .order = 420,
+     .code = code_in("kernels/execution/dynamic_parallelism.cu",
+                     {{"Slow: the host asks, waits and launches", {"launch_from_host"}},
+                      {"Faster: a kernel launches", {"launch_segments"}}})},
     [](Rows& rows) {
       const Axis segments("segments", {8, 256}, {.high = 2000});  // The card queues 2,048 launches of its own.
       rows.add("FromHost", &DynamicParallelism<float, From::kHost>::uneven, segments);

@@ -5,6 +5,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::fast_math {
 namespace {
 
@@ -69,12 +71,17 @@ const Family kFamily(
      .claims = {{.taught = "Intrinsics are faster.",
                  .row = "FastMath<float>/Accurate/op:sin",
                  .over = "FastMath<float>/Intrinsic/op:sin",
-                 .low = 1.5},
+                 .low = 1.5,
+                 .era = era::kTeslaOn},
                 {.taught = "Intrinsics are less exact.",
                  .row = "FastMath<float>/Intrinsic/op:exp",
                  .over = "FastMath<float>/Accurate/op:exp",
                  .metric = "max_error_ulp",
-                 .low = 1.5}}},
+                 .low = 1.5,
+                 .era = era::kTeslaOn}},
+     .order = 360,
+     .counter = "max_error_ulp",
+     .code = code_in("kernels/execution/fast_math.cu", {{"Each function beside its intrinsic", {"evaluate"}}})},
     [](Rows& rows) {
       const Choice<Case> cases("op", {{"sin", {Function::kSin, -3.14159F, 3.14159F}},
                                       {"exp", {Function::kExp, -10, 10}},

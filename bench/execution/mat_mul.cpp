@@ -4,6 +4,7 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/blas.hpp"
 
 namespace warpmark::mat_mul {
@@ -93,7 +94,12 @@ const Family kFamily(
      .claims = {{.taught = "Reuse through shared memory pays.",
                  .row = "MatMul<float>/Naive/size:4096",
                  .over = "MatMul<float>/SharedTiles/size:4096",
-                 .low = 1.5}}},
+                 .low = 1.5,
+                 .era = era::kTeslaOn}},
+     .order = 390,
+     .counter = "load_requests",
+     .code = code_in("kernels/execution/mat_mul.cu", {{"Slow: two loads for each multiply-add", {"naive"}},
+                                                      {"Faster: each load serves 32 threads", {"shared_tiles"}}})},
     [](Rows& rows) {
       rows.add_cpu("Cpu", &MatMul<float>::on_cpu, Axis<std::size_t>("size", {512}, {.high = 4096}));
       add_ladder<float>(rows, 512);

@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::occupancy {
 namespace {
 
@@ -52,15 +54,22 @@ const Family kFamily(
      .claims = {{.taught = "128 to 256 threads a block is best: smaller blocks are slower.",
                  .row = "Occupancy<float>/Dot/op:dot/block:32",
                  .over = "Occupancy<float>/Dot/op:dot/block:256",
-                 .low = 1.05},
+                 .low = 1.05,
+                 .era = era::kTeslaOn},
                 {.taught = "128 to 256 threads a block is best: larger blocks are no faster.",
                  .row = "Occupancy<float>/Dot/op:dot/block:1024",
                  .over = "Occupancy<float>/Dot/op:dot/block:256",
-                 .low = 0.99},
+                 .low = 0.99,
+                 .era = era::kTesla},
                 {.taught = "More occupancy is not always faster: independent operations do as well.",
                  .row = "Occupancy<float>/SharedLimited/op:fma/blocks:2/ilp:8",
                  .over = "Occupancy<float>/Unlimited/op:fma/ilp:1",
-                 .high = 1.1}}},
+                 .high = 1.1,
+                 .era = era::kTeslaOn}},
+     .order = 320,
+     .counter = "achieved_occupancy_pct",
+     .code = code_in("kernels/execution/occupancy.cu",
+                     {{"Slow with one chain and few warps, fast with more of either", {"chains_kernel"}}})},
     [](Rows& rows) {
       const FixedAxis fma{"op", "fma"};
       const Axis chains("ilp", {1, 2, 4, 8}, {.high = 8, .power_of_two = true});

@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::reduction {
 namespace {
 
@@ -45,7 +47,14 @@ const Family kFamily(
      .claims = {{.taught = "Warp shuffles beat a tree in shared memory.",
                  .row = "Reduction<float>/SharedTree/size:1GiB/packs:1",
                  .over = "Reduction<float>/WarpShuffle/size:1GiB/packs:1",
-                 .low = 1.05}}},
+                 .low = 1.05,
+                 .era = era::kKeplerOn}},
+     .order = 370,
+     .counter = "shared_requests",
+     .code = code_in("kernels/execution/reduction.cu", {{"Slow: a barrier for each step", {"tree_sum"}},
+                                                        {"Fast: from register to register",
+                                                         {"warp_sum", "block_sum"},
+                                                         "kernels/support/block_sum.cuh"}})},
     add_rows<float>, add_rows<double>);
 
 }  // namespace

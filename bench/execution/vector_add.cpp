@@ -5,6 +5,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::vector_add {
 namespace {
 
@@ -54,11 +56,17 @@ const Family kFamily(
      .claims = {{.taught = "Only a grid that fills the card pays: one block is many times slower.",
                  .row = "VectorAdd<float>/OneBlock/size:256MiB",
                  .over = "VectorAdd<float>/FullGrid/size:256MiB",
-                 .low = 5},
+                 .low = 5,
+                 .era = era::kTeslaOn},
                 {.taught = "One GPU thread is slower than the CPU.",
                  .row = "VectorAdd<float>/OneThread/size:256KiB",
                  .over = "VectorAdd<float>/Cpu/size:256KiB",
-                 .low = 1}}},
+                 .low = 1,
+                 .era = era::kTeslaOn}},
+     .order = 300,
+     .counter = "achieved_occupancy_pct",
+     .code = code_in("kernels/execution/vector_add.cu",
+                     {{"One kernel", {"add_kernel"}}, {"Four grids, from slow to fast", {"add"}}})},
     [](Rows& rows) {
       const auto sizes = byte_sizes("size", {256 * kKiB, 256 * kMiB}, {.multiple_of = sizeof(float)});
       rows.add_cpu("Cpu", &VectorAdd<float>::on_cpu, sizes);

@@ -2,6 +2,7 @@
 #include <regex>
 
 #include "bench/himeno/sweeps.hpp"
+#include "bench/teaching.hpp"
 
 namespace warpmark::himeno {
 namespace {
@@ -153,18 +154,27 @@ const Family kHimeno(
                  .row = "Himeno<float>/SharedTile/size:L",
                  .over = "Himeno<float>/Grid3d/size:L/block:64x4x1",
                  .low = 0.85,
-                 .high = 1.15},
+                 .high = 1.15,
+                 .era = era::kFermiOn},
                 {.taught = "Packing each plane's coefficients together has a large effect.",
                  .row = "Himeno<float>/Grid3d/size:L/block:64x4x1",
                  .over = "Himeno<float>/Packed/size:L",
-                 .low = 1.2},
+                 .low = 1.2,
+                 .era = era::kFermiOn},
                 {.taught = "Optimising the first port makes it 1.3 to 1.9 times as fast.",
                  .row = "Himeno<float>/Cublas/size:M",
                  .over = "Himeno<float>/Fused/size:M",
-                 .low = 1.3}},
+                 .low = 1.3,
+                 .era = era::kFermiOn,
+                 .range_is_taught = true}},
      .flags = {{"himeno_all", "", "Every Himeno variant, at every size, in both precisions."},
                {"himeno_grid", "IxJxK", "Run Himeno on this grid, boundary included, in place of XS to XL."},
-               {"himeno_start", "KIND", "Time Himeno on 'random' coefficients in place of the 'standard' ones."}}},
+               {"himeno_start", "KIND", "Time Himeno on 'random' coefficients in place of the 'standard' ones."}},
+     .order = 700,
+     .counter = "dram_bytes",
+     .code = code_in("kernels/himeno/ports.cu",
+                     {{"Slow: the first port, before cuBLAS sums and adds", {"residual_flat"}},
+                      {"Fast: one kernel for a whole sweep", {"update_pack"}, "kernels/himeno/fused.cu"}})},
     add_rows<float>, add_rows<double>);
 
 }  // namespace

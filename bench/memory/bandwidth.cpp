@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::bandwidth {
 namespace {
 
@@ -57,7 +59,11 @@ const Family kFamily(
      .claims = {{.taught = "Wide, aligned loads are fastest.",
                  .row = "Bandwidth<float>/Kernel/op:copy/size:1GiB/width:4",
                  .over = "Bandwidth<float>/Kernel/op:copy/size:1GiB/width:16",
-                 .low = 1.05}}},
+                 .low = 1.05,
+                 .era = era::kTeslaOn}},
+     .order = 100,
+     .counter = "sectors_per_request",
+     .code = code_in("kernels/memory/bandwidth.cu", {{"A thread moves 4, 8 or 16 bytes at once", {"one_pack_each"}}})},
     [](Rows& rows) {
       const Choice<Op> ops("op",
                            {{"read", Op::kRead}, {"write", Op::kWrite}, {"copy", Op::kCopy}, {"triad", Op::kTriad}});

@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::bank_conflicts {
 namespace {
 
@@ -38,11 +40,19 @@ const Family kFamily(
                  .row = "BankConflicts<float>/Strided/stride:32",
                  .over = "BankConflicts<float>/Strided/stride:1",
                  .low = 24,
-                 .high = 40},
+                 .high = 40,
+                 .era = era::kTeslaOn,
+                 .range_is_taught = true},
                 {.taught = "A broadcast from shared memory is free.",
                  .row = "BankConflicts<float>/Broadcast",
                  .over = "BankConflicts<float>/Strided/stride:1",
-                 .high = 1.1}}},
+                 .high = 1.1,
+                 .era = era::kTeslaOn}},
+     .order = 140,
+     .counter = "bank_conflicts_per_request",
+     .code = code_in("kernels/memory/bank_conflicts.cu",
+                     {{"Loads: slow at stride 32, fast at 1 or 33", {"load_kernel"}},
+                      {"Stores: the same", {"store_kernel"}}})},
     add_rows<float>, add_rows<double>);
 
 }  // namespace

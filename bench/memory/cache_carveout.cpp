@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::cache_carveout {
 namespace {
 
@@ -34,11 +36,17 @@ const Family kFamily(
      .claims = {{.taught = "The split between L1 and shared memory matters to a kernel that lives on L1.",
                  .row = "CacheCarveout<float>/PreferShared/needs:l1",
                  .over = "CacheCarveout<float>/PreferL1/needs:l1",
-                 .low = 1.1},
+                 .low = 1.1,
+                 .era = era::kFermiOn},
                 {.taught = "The split matters to a kernel whose occupancy is set by shared memory.",
                  .row = "CacheCarveout<float>/PreferL1/needs:shared",
                  .over = "CacheCarveout<float>/PreferShared/needs:shared",
-                 .low = 1.1}}},
+                 .low = 1.1,
+                 .era = era::kFermiOn}},
+     .order = 210,
+     .counter = "l1_hit_pct",
+     .code = code_in("kernels/memory/cache_carveout.cu",
+                     {{"The kernel", {"sum_kernel"}}, {"How it states its preference", {"sum_table"}}})},
     [](Rows& rows) {
       const Choice<Needs> needs("needs", {{"l1", Needs::kL1}, {"shared", Needs::kShared}});
       rows.add("PreferL1", &CacheCarveout<float, Prefer::kL1>::lookups, needs);

@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::coalescing {
 namespace {
 
@@ -38,11 +40,17 @@ const Family kFamily(
                            "loads by 32, and that of a copy by 16.",
                  .row = "Coalescing<float>/Strided/stride:32",
                  .over = "Coalescing<float>/Strided/stride:1",
-                 .low = 12},
+                 .low = 12,
+                 .era = era::kFermi,
+                 .range_is_taught = true},
                 {.taught = "A misaligned start doubles the transactions of a load, so a copy takes half as long again.",
                  .row = "Coalescing<float>/Misaligned/offset:1",
                  .over = "Coalescing<float>/Strided/stride:1",
-                 .low = 1.3}}},
+                 .low = 1.3,
+                 .era = era::kFermi}},
+     .order = 110,
+     .counter = "sectors_per_request",
+     .code = code_in("kernels/memory/coalescing.cu", {{"Slow", {"gather_kernel"}}})},
     [](Rows& rows) {
       const Axis<unsigned> strides("stride", {1, 2, 4, 8, 16, 32}, {.high = kCount / 2.0, .power_of_two = true});
       const auto add_patterns = [&](auto method, const auto&... op) {

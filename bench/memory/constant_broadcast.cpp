@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::constant_broadcast {
 namespace {
 
@@ -46,11 +48,17 @@ const Family kFamily(
      .claims = {{.taught = "Constant memory is as fast as a register when a warp reads one address.",
                  .row = "ConstantBroadcast<float>/Constant/table:1KiB/addresses:1",
                  .over = "ConstantBroadcast<float>/Registers/table:1KiB/addresses:1",
-                 .high = 1.25},
+                 .high = 1.25,
+                 .era = era::kTeslaOn},
                 {.taught = "Different addresses in constant memory are served one after another.",
                  .row = "ConstantBroadcast<float>/Constant/table:1KiB/addresses:32",
                  .over = "ConstantBroadcast<float>/Constant/table:1KiB/addresses:1",
-                 .low = 24}}},
+                 .low = 24,
+                 .era = era::kTeslaOn,
+                 .range_is_taught = true}},
+     .order = 190,
+     .counter = "constant_requests",
+     .code = code_in("kernels/memory/constant_broadcast.cu", {{"Slow", {"sum_kernel"}}})},
     add_rows<float>, add_rows<double>);
 
 }  // namespace

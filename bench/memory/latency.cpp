@@ -2,6 +2,7 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/texture.hpp"
 
 namespace warpmark::latency {
@@ -52,12 +53,19 @@ const Family kFamily(
                  .row = "Latency/Dram",
                  .metric = "cycles",
                  .low = 400,
-                 .high = 600},
+                 .high = 600,
+                 .era = era::kTesla,
+                 .range_is_taught = true},
                 {.taught = "Shared memory takes about 4 cycles.",
                  .row = "Latency/Shared",
                  .metric = "cycles",
                  .low = 2,
-                 .high = 8}}},
+                 .high = 8,
+                 .era = era::kTesla,
+                 .range_is_taught = true}},
+     .order = 160,
+     .counter = "cycles",
+     .code = code_in("kernels/memory/latency.cu", {{"Each load waits for the one before", {"timed_walk"}}})},
     [](Rows& rows) {
       const auto add = [&](auto name, auto method, std::size_t bytes) { rows.add(name, method, unnamed(bytes)); };
       add("Shared", &Latency<Path::kShared>::on_card, kSmallChainBytes);

@@ -4,6 +4,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::local_memory {
 namespace {
 
@@ -29,7 +31,13 @@ const Family kFamily(
                  .row = "LocalMemory<float>/Indexed",
                  .over = "LocalMemory<float>/Global",
                  .low = 0.75,
-                 .high = 1.33}}},
+                 .high = 1.33,
+                 .era = era::kTeslaOn}},
+     .order = 200,
+     .counter = "local_memory_bytes",
+     .code = code_in("kernels/memory/local_memory.cu",
+                     {{"Slow: indices that are known only at run time", {"variable_indices"}},
+                      {"Fast, unless the register cap makes it spill", {"fixed_indices"}}})},
     [](Rows& rows) {
       rows.add("Registers", &LocalMemory<float, Home::kRegisters>::arrays);
       rows.add("Spilled", &LocalMemory<float, Home::kSpilled>::arrays);

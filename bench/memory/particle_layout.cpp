@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::particle_layout {
 namespace {
 
@@ -35,7 +37,13 @@ const Family kFamily(
      .claims = {{.taught = "An array of structs needs about 4 times the accesses of a struct of arrays.",
                  .row = "ParticleLayout<float>/ArrayOfStructs/op:whole",
                  .over = "ParticleLayout<float>/StructOfArrays/op:whole",
-                 .low = 3}}},
+                 .low = 3,
+                 .era = era::kTeslaOn,
+                 .range_is_taught = true}},
+     .order = 120,
+     .counter = "sectors_per_request",
+     .code = code_in("kernels/memory/particle_layout.cu",
+                     {{"One kernel: only index_of differs between the layouts", {"move_along_x"}}})},
     [](Rows& rows) {
       const Choice<Update> updates("op", {{"whole", Update::kWhole}, {"one_field", Update::kOneField}});
       rows.add("ArrayOfStructs", &ParticleLayout<float, Layout::kArrayOfStructs>::particles, updates);

@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::pitch {
 namespace {
 
@@ -36,7 +38,12 @@ const Family kFamily(
      .claims = {{.taught = "Padded rows are faster.",
                  .row = "Pitch<float>/Packed/width:1001",
                  .over = "Pitch<float>/Pitched/width:1001",
-                 .low = 1.05}}},
+                 .low = 1.05,
+                 .era = era::kTeslaOn}},
+     .order = 130,
+     .counter = "sectors_per_request",
+     .code = code_in("kernels/memory/pitch.cu",
+                     {{"One kernel: fast if the pitch keeps rows aligned", {"negate_kernel"}}})},
     [](Rows& rows) {
       const Axis<std::size_t> widths("width", {1001, 4091}, {.low = 257, .high = 1 << 24});
       rows.add("Packed", &Pitch<float, false>::rows_of, widths);

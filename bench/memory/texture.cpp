@@ -4,6 +4,7 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/texture.hpp"
 
 namespace warpmark::texture {
@@ -44,11 +45,16 @@ const Family kFamily(
      .claims = {{.taught = "A texture beats global memory when access is close in two dimensions but not coalesced.",
                  .row = "Texture<float>/Plain/access:local2d",
                  .over = "Texture<float>/Tex2D/access:local2d",
-                 .low = 1.1},
+                 .low = 1.1,
+                 .era = era::kTeslaOn},
                 {.taught = "A texture beats global memory when access is scattered.",
                  .row = "Texture<float>/Plain/access:random",
                  .over = "Texture<float>/Tex1Dfetch/access:random",
-                 .low = 1.1}}},
+                 .low = 1.1,
+                 .era = era::kTeslaOn}},
+     .order = 170,
+     .counter = "texture_requests",
+     .code = code_in("kernels/memory/texture.cu", {{"Four ways to read a pixel", {"read_kernel"}}})},
     add_rows<float>, add_rows<double>);
 
 }  // namespace

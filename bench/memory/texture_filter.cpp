@@ -4,6 +4,7 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/texture.hpp"
 
 namespace warpmark::texture_filter {
@@ -59,11 +60,17 @@ const Family kFamily(
      .claims = {{.taught = "Interpolation is free in a texture, so it beats doing the same by hand.",
                  .row = "TextureFilter<float>/ByHand/dims:2/edge:clamp",
                  .over = "TextureFilter<float>/Hardware/dims:2/edge:clamp",
-                 .low = 1.1},
+                 .low = 1.1,
+                 .era = era::kTeslaOn},
                 {.taught = "Edge handling is free in a texture.",
                  .row = "TextureFilter<float>/Hardware/dims:2/edge:mirror",
                  .over = "TextureFilter<float>/Hardware/dims:2/edge:clamp",
-                 .high = 1.1}}},
+                 .high = 1.1,
+                 .era = era::kTeslaOn}},
+     .order = 180,
+     .counter = "texture_requests",
+     .code = code_in("kernels/memory/texture_filter.cu", {{"Slow: four or eight loads, and their weights", {"by_hand"}},
+                                                          {"Fast: one fetch", {"in_hardware"}}})},
     [](Rows& rows) {
       const Named<cudaTextureAddressMode> clamp{"clamp", cudaAddressModeClamp};
       add_pair<float, 2>(rows, {"edge", {clamp, {"wrap", cudaAddressModeWrap}, {"mirror", cudaAddressModeMirror}}});

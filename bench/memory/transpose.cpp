@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::transpose {
 namespace {
 
@@ -35,11 +37,17 @@ const Family kFamily(
      .claims = {{.taught = "A tile in shared memory repairs the coalescing of a transpose.",
                  .row = "Transpose<float>/Naive/size:8192",
                  .over = "Transpose<float>/SharedTile/size:8192",
-                 .low = 1.2},
+                 .low = 1.2,
+                 .era = era::kTeslaOn},
                 {.taught = "Padding the tile repairs its bank conflicts.",
                  .row = "Transpose<float>/SharedTile/size:8192",
                  .over = "Transpose<float>/PaddedTile/size:8192",
-                 .low = 1.2}}},
+                 .low = 1.2,
+                 .era = era::kTeslaOn}},
+     .order = 150,
+     .counter = "bank_conflicts_per_request",
+     .code = code_in("kernels/memory/transpose.cu", {{"Slow: the stores go down a column", {"transpose_naive"}},
+                                                     {"Fast: through a padded tile", {"transpose_tile"}}})},
     add_rows<float>, add_rows<double>);
 
 }  // namespace

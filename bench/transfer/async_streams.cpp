@@ -2,6 +2,7 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/card_spec.hpp"
 #include "kernels/support/host_array.hpp"
 
@@ -56,11 +57,15 @@ const Family kFamily(
      .claims = {{.taught = "Overlap hides transfers behind computation.",
                  .row = "AsyncStreams<float>/Serial",
                  .over = "AsyncStreams<float>/DepthFirst/streams:8",
-                 .low = 1.5},
+                 .low = 1.5,
+                 .era = era::kTeslaOn},
                 {.taught = "Issue work breadth first, not depth first.",
                  .row = "AsyncStreams<float>/DepthFirst/streams:8",
                  .over = "AsyncStreams<float>/BreadthFirst/streams:8",
-                 .low = 1.1}}},
+                 .low = 1.1,
+                 .era = era::kFermi}},
+     .order = 550,
+     .code = code_in("kernels/transfer/async_streams.cpp", {{"Slow", {"queue_chunks"}}})},
     [](Rows& rows) {
       const AxisLimits divides_data{.high = 128, .power_of_two = true};
       const Axis<std::size_t> sweep("streams", {2, 4, 8, 16}, divides_data);

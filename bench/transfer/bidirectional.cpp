@@ -1,6 +1,7 @@
 // The link has separate lanes for each direction. With a copy engine and a stream for each, both can be busy at once.
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/host_array.hpp"
 #include "kernels/support/stream_group.hpp"
 
@@ -40,7 +41,12 @@ const Family kFamily(
                  .row = "Bidirectional/InTurn/size:256MiB",
                  .over = "Bidirectional/AtOnce/size:256MiB",
                  .low = 1.7,
-                 .high = 2.1}}},
+                 .high = 2.1,
+                 .era = era::kFermiOn,
+                 .range_is_taught = true,
+                 .judges_host = true}},
+     .order = 530,
+     .code = code_in("bench/transfer/bidirectional.cpp", {{"Slow on one stream, fast on two", {"both_ways"}}})},
     [](Rows& rows) {
       const auto size = byte_sizes("size", {256 * kMiB}, {.multiple_of = sizeof(float)});
       rows.add("InTurn", &Bidirectional<1>::both_ways, size);

@@ -6,6 +6,7 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/busy_work.hpp"
 #include "kernels/support/driver.hpp"
 #include "kernels/support/host_array.hpp"
@@ -88,11 +89,16 @@ const Family kFamily(
      .claims = {{.taught = "Small kernels on different streams share the card.",
                  .row = "ConcurrentKernels/OneThread/kernels:16/streams:1",
                  .over = "ConcurrentKernels/OneThread/kernels:16/streams:16",
-                 .low = 7},
+                 .low = 7,
+                 .era = era::kKeplerOn},
                 {.taught = "Kernels share the card only within a context.",
                  .row = "ConcurrentKernels/TwoContexts/kernels:16/streams:16",
                  .over = "ConcurrentKernels/OneThread/kernels:16/streams:16",
-                 .low = 1.8}}},
+                 .low = 1.8,
+                 .era = era::kKeplerOn}},
+     .order = 570,
+     .code = code_in("bench/transfer/concurrent_kernels.cpp", {{"Slow: two contexts take turns", {"in_two_contexts"}},
+                                                               {"Fast: streams of one context", {"in_one_context"}}})},
     [](Rows& rows) {
       const AxisLimits few{.high = 128};
       const Axis sixteen("kernels", {16}, few);

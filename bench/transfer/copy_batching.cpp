@@ -2,6 +2,7 @@
 // that.
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/host_array.hpp"
 
 namespace warpmark::copy_batching {
@@ -47,7 +48,10 @@ const Family kFamily(
      .claims = {{.taught = "Batch small transfers into one.",
                  .row = "CopyBatching/ManySmall/piece:4KiB",
                  .over = "CopyBatching/OneLarge/piece:4KiB",
-                 .low = 2}}},
+                 .low = 2,
+                 .era = era::kTeslaOn}},
+     .order = 520,
+     .code = code_in("bench/transfer/copy_batching.cpp", {{"Many copies, one, or one in two dimensions", {"pieces"}}})},
     [](Rows& rows) {
       const auto sizes = byte_sizes("piece", {4 * kKiB, 256 * kKiB}, {.high = 16 * kMiB, .multiple_of = sizeof(float)});
       rows.add("ManySmall", &CopyBatching<Method::kManySmall>::pieces, sizes);

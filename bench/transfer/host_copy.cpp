@@ -2,6 +2,7 @@
 // into a pinned buffer of its own.
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/host_array.hpp"
 
 namespace warpmark::host_copy {
@@ -49,12 +50,19 @@ const Family kFamily(
      .claims = {{.taught = "Pinned memory copies faster than pageable.",
                  .row = "HostCopy/Pageable/op:to_device/size:256MiB",
                  .over = "HostCopy/Pinned/op:to_device/size:256MiB",
-                 .low = 1.2},
+                 .low = 1.2,
+                 .era = era::kTeslaOn},
                 {.taught = "Write-combined memory gains up to 40% on the way to the card.",
                  .row = "HostCopy/Pinned/op:to_device/size:256MiB",
                  .over = "HostCopy/WriteCombined/op:to_device/size:256MiB",
                  .low = 1.05,
-                 .high = 1.4}}},
+                 .high = 1.4,
+                 .era = era::kTeslaOn,
+                 .range_is_taught = true,
+                 .judges_host = true}},
+     .order = 500,
+     .code = code_in("bench/transfer/host_copy.cpp",
+                     {{"One copy: only the kind of host memory differs", {"to_device"}}})},
     [](Rows& rows) {
       add_kind<HostKind::kPageable>(rows, "Pageable");
       add_kind<HostKind::kPinned>(rows, "Pinned");

@@ -4,6 +4,7 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/host_array.hpp"
 
 namespace warpmark::host_memory {
@@ -71,11 +72,18 @@ const Family kFamily(
      .claims = {{.taught = "Pinned memory is dear to allocate.",
                  .row = "HostMemory/Pinned/op:allocate/size:64MiB",
                  .over = "HostMemory/Pageable/op:allocate/size:64MiB",
-                 .low = 1.5},
+                 .low = 1.5,
+                 .era = era::kTeslaOn,
+                 .judges_host = true},
                 {.taught = "The CPU reads write-combined memory very slowly.",
                  .row = "HostMemory/WriteCombined/op:read/size:1MiB",
                  .over = "HostMemory/Pinned/op:read/size:1MiB",
-                 .low = 5}}},
+                 .low = 5,
+                 .era = era::kTeslaOn,
+                 .judges_host = true}},
+     .order = 510,
+     .code = code_in("bench/transfer/host_memory.cpp", {{"Allocating, with the first write", {"allocating"}},
+                                                        {"Pinning memory that is there", {"registering"}}})},
     [](Rows& rows) {
       add_kind<HostKind::kPageable>(rows, "Pageable");
       add_kind<HostKind::kPinned>(rows, "Pinned");

@@ -2,6 +2,8 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
+
 namespace warpmark::launch_cost {
 namespace {
 
@@ -44,7 +46,12 @@ const Family kFamily(
      .claims = {{.taught = "A launch returns at once, so a CPU timer around it misleads.",
                  .row = "Launch/Queued/kernel:long/clock:events",
                  .over = "Launch/Queued/kernel:long/clock:host",
-                 .low = 10}}},
+                 .low = 10,
+                 .era = era::kTeslaOn}},
+     .order = 580,
+     .code = code_in("kernels/transfer/launch_cost.cu",
+                     {{"Slow: a wait after each launch", {"launch_and_wait_for_each"}},
+                      {"Fast: one graph", {"record_graph"}}})},
     [](Rows& rows) {
       const Choice<Kernel> tiny("kernel", {{"tiny", {1, 256}}});
       const Choice<Kernel> lengthy("kernel", {{"long", {200000, 8}}});

@@ -5,6 +5,7 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/driver.hpp"
 
 namespace warpmark::module_load {
@@ -51,7 +52,11 @@ const Family kFamily(
      .claims = {{.taught = "PTX is portable, and costs time at start-up.",
                  .row = "ModuleLoad/ColdPtx/op:load",
                  .over = "ModuleLoad/MachineCode/op:load",
-                 .low = 5}}},
+                 .low = 5,
+                 .era = era::kTeslaOn}},
+     .order = 600,
+     .code = code_in("kernels/transfer/module_load.cpp",
+                     {{"Slow if the image is new PTX, fast if it is machine code", {"load_and_run"}}})},
     [](Rows& rows) {
       rows.add("MachineCode", &ModuleLoad<Image::kMachineCode>::loading, FixedAxis{"op", "load"});
       rows.add("ColdPtx", &ModuleLoad<Image::kColdPtx>::loading, FixedAxis{"op", "load"});

@@ -3,6 +3,7 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/busy_work.hpp"
 #include "kernels/support/device_code.hpp"
 #include "kernels/support/host_array.hpp"
@@ -82,7 +83,10 @@ const Family kFamily(
      .claims = {{.taught = "Peer access bypasses the host.",
                  .row = "PeerCopy/ThroughHost/size:256MiB",
                  .over = "PeerCopy/MemcpyPeer/size:256MiB",
-                 .low = 1.5}}},
+                 .low = 1.5,
+                 .era = era::kFermiOn}},
+     .order = 610,
+     .code = code_in("bench/transfer/peer_copy.cpp", {{"Three routes", {"fetching"}}})},
     [](Rows& rows) {
       const auto size = byte_sizes("size", {256 * kMiB}, {.multiple_of = sizeof(float)});
       rows.add("ThroughHost", &PeerCopy<Route::kThroughHost>::fetching, size);

@@ -4,6 +4,7 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/busy_work.hpp"
 #include "kernels/support/host_array.hpp"
 
@@ -84,11 +85,15 @@ const Family kFamily(
      .claims = {{.taught = "Keep data on the device, even for a step that is barely parallel.",
                  .row = "Residency<float>/RoundTrip/op:serial_step",
                  .over = "Residency<float>/OnDevice/op:serial_step",
-                 .low = 1},
+                 .low = 1,
+                 .era = era::kTeslaOn},
                 {.taught = "The transfers take most of a light kernel's speed-up.",
                  .row = "Residency<float>/WithTransfers/op:offload",
                  .over = "Residency<float>/KernelOnly/op:offload",
-                 .low = 5}}},
+                 .low = 5,
+                 .era = era::kTeslaOn}},
+     .order = 590,
+     .code = code_in("kernels/transfer/residency.cu", {{"A step that only two warps can share", {"running_sums"}}})},
     [](Rows& rows) {
       const FixedAxis serial_step{"op", "serial_step"};
       const FixedAxis offload{"op", "offload"};

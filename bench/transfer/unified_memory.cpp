@@ -2,6 +2,7 @@
 // a fault for each. A prefetch moves them in bulk, as a copy would.
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/busy_work.hpp"
 #include "kernels/support/host_array.hpp"
 
@@ -61,7 +62,10 @@ const Family kFamily(
      .claims = {{.taught = "Unified memory is convenient, for a small loss.",
                  .row = "UnifiedMemory<float>/OnDemand/size:64MiB",
                  .over = "UnifiedMemory<float>/Explicit/size:64MiB",
-                 .high = 1.5}}},
+                 .high = 1.5,
+                 .era = era::kKeplerOn}},
+     .order = 620,
+     .code = code_in("bench/transfer/unified_memory.cpp", {{"Copies, page faults or a prefetch", {"there_and_back"}}})},
     [](Rows& rows) {
       if (!rows.managed_memory()) return;
       const auto size = byte_sizes("size", {64 * kMiB}, {.multiple_of = sizeof(float)});

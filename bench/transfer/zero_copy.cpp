@@ -2,6 +2,7 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "bench/teaching.hpp"
 #include "kernels/support/host_array.hpp"
 
 namespace warpmark::zero_copy {
@@ -41,11 +42,16 @@ const Family kFamily(
      .claims = {{.taught = "Zero-copy wins when data is touched once, coalesced.",
                  .row = "ZeroCopy<float>/CopyThenRun/reads:1/stride:1",
                  .over = "ZeroCopy<float>/Mapped/reads:1/stride:1",
-                 .low = 1},
+                 .low = 1,
+                 .era = era::kTeslaOn},
                 {.taught = "Zero-copy loses when data is read again.",
                  .row = "ZeroCopy<float>/Mapped/reads:8/stride:1",
                  .over = "ZeroCopy<float>/CopyThenRun/reads:8/stride:1",
-                 .low = 2}}},
+                 .low = 2,
+                 .era = era::kTeslaOn}},
+     .order = 540,
+     .counter = "dram_bytes",
+     .code = code_in("kernels/transfer/zero_copy.cu", {{"The kernel", {"read_kernel"}}})},
     [](Rows& rows) {
       add_pair<float>(rows, 1, 1);
       add_pair<float>(rows, 8, 1);

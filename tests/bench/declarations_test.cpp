@@ -5,6 +5,8 @@
 
 #include <warpmark/family.hpp>
 
+#include "bench/harness/device/hardware_counters.hpp"
+#include "bench/teaching.hpp"
 #include "kernels/ranks/team.hpp"
 #include "tests/helpers/process.hpp"
 
@@ -33,10 +35,37 @@ TEST(Declarations, EveryFamilyMakesClaimsAboutRowsThatExist) {
     for (const Claim& claim : family->about().claims) {
       EXPECT_TRUE(names.contains(claim.row)) << claim.row;
       EXPECT_TRUE(claim.over.empty() || names.contains(claim.over)) << claim.over;
+      EXPECT_NE(claim.era, "") << claim.taught;
       EXPECT_LT(claim.low, claim.high) << claim.taught;
       EXPECT_TRUE(claim.low > 0 || std::isfinite(claim.high)) << "nothing could refute: " << claim.taught;
     }
   }
+}
+
+TEST(Declarations, EveryFamilyHasItsOwnPlaceAndShowsItsCode) {
+  std::set<int> places;
+  for (const Family* family : Family::all()) {
+    const About& about = family->about();
+    EXPECT_TRUE(places.insert(about.order).second) << about.name;
+    EXPECT_THAT(about.code.excerpts, testing::Not(testing::IsEmpty())) << about.name;
+    for (const auto& [title, code] : about.code.excerpts) {
+      EXPECT_THAT(code, testing::AllOf(testing::EndsWith("}\n"), testing::Not(testing::StartsWith("\n")))) << title;
+      EXPECT_EQ(test::occurrences(code, "{"), test::occurrences(code, "}")) << title;
+    }
+    const std::set<std::string> its_own{"", "blocked_us", "cycles", "max_error_ulp"};
+    EXPECT_TRUE(is_hardware_counter(about.counter) || its_own.contains(about.counter)) << about.counter;
+  }
+}
+
+TEST(Excerpts, AreWholeFunctionsWithTheirComments) {
+  const std::string source =
+      "// About copy( and the file.\nvoid copy(int);\n\nint one() { return 1; }\n// Copies.\ntemplate <typename T>\n"
+      "void copy(T) {\n  if (one()) {\n  }\n}\n\nstruct S {\n  void method() {\n#pragma unroll\n    copy(1);\n  "
+      "}\n};\n";
+  EXPECT_EQ(function_in(source, "one"), "int one() { return 1; }\n");
+  EXPECT_EQ(function_in(source, "copy"), "// Copies.\ntemplate <typename T>\nvoid copy(T) {\n  if (one()) {\n  }\n}\n");
+  EXPECT_EQ(function_in(source, "method"), "void method() {\n#pragma unroll\n  copy(1);\n}\n");
+  EXPECT_EQ(function_in(source, "absent"), "");
 }
 
 TEST(Declarations, TheMainConceptsRunInTwoTypes) {

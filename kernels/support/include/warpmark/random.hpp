@@ -75,7 +75,8 @@ struct Random {
       const std::uint64_t step = width >> 32U;  // Of a 64-bit range, between two places. A second draw fills it.
       const std::uint64_t offset =
           place * step + (place * (width & 0xFFFFFFFFU) >> 32U) + (step * random_bits(~seed, index) >> 32U);
-      return static_cast<T>(static_cast<std::uint64_t>(low) + offset);
+      const std::uint64_t value = static_cast<std::uint64_t>(low) + offset;
+      return static_cast<T>(value);
     } else {
       // Two 24-bit factors have an exact product in double, so it makes no difference who fuses the multiply and add.
       const double width = static_cast<float>(high - low);
