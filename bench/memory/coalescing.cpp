@@ -50,7 +50,8 @@ const Family kFamily(
                  .era = era::kFermi}},
      .order = 110,
      .counter = "sectors_per_request",
-     .code = code_in("kernels/memory/coalescing.cu", {{"Slow", {"gather_kernel"}}})},
+     .code = code_in("kernels/memory/coalescing.cu", {{"Slow: neighbouring threads read far apart", {"load_strided"}},
+                                                      {"Fast: they read side by side", {"copy_in_order"}}})},
     [](Rows& rows) {
       const Axis<unsigned> strides("stride", {1, 2, 4, 8, 16, 32}, {.high = kCount / 2.0, .power_of_two = true});
       const auto add_patterns = [&](auto method, const auto&... op) {

@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include <bit>
+#include <cstddef>
 
 #include "kernels/support/shuffle.hpp"
 
@@ -18,32 +18,32 @@ enum class Pattern {
 inline constexpr unsigned kBits = 26;
 inline constexpr unsigned kCount = 1U << kBits;
 
+/// An index that has run off the end of the array starts again, one element further in each time.
+WARPMARK_HOST_DEVICE unsigned wrapped(std::size_t index) { return index % kCount + index / kCount; }
+
 /// Which element each thread touches. Every pattern touches every element once, so all move the same useful bytes.
 class Order {
  public:
-  Order(Pattern pattern, unsigned step) : pattern_(pattern), step_(step), stride_bits_(std::countr_zero(step)) {}
+  Order(Pattern pattern, unsigned step) : pattern_(pattern), step_(step) {}
+
+  [[nodiscard]] Pattern pattern() const { return pattern_; }
+  [[nodiscard]] unsigned step() const { return step_; }
 
   [[nodiscard]] WARPMARK_HOST_DEVICE unsigned element_of(unsigned thread) const {
-    if (pattern_ == Pattern::kStrided) return rotate(thread, stride_bits_);
+    if (pattern_ == Pattern::kStrided) return wrapped(std::size_t{thread} * step_);
     if (pattern_ == Pattern::kMisaligned) return (thread + step_) % kCount;
     return pattern_ == Pattern::kPermuted ? thread ^ (kWarpSize - 1U) : shuffle_.forward(thread);
   }
 
   [[nodiscard]] unsigned thread_of(unsigned element) const {
-    if (pattern_ == Pattern::kStrided) return rotate(element, kBits - stride_bits_);
+    if (pattern_ == Pattern::kStrided) return wrapped(std::size_t{element} * (kCount / step_));
     if (pattern_ == Pattern::kMisaligned) return (element - step_) % kCount;
     return pattern_ == Pattern::kPermuted ? element_of(element) : shuffle_.backward(element);
   }
 
  private:
-  /// Times 2^bits. Each time that runs off the end of the array, it starts again one element further in.
-  WARPMARK_HOST_DEVICE static unsigned rotate(unsigned index, unsigned bits) {
-    return (index << bits | index >> (kBits - bits)) % kCount;
-  }
-
   Pattern pattern_;
   unsigned step_;
-  unsigned stride_bits_;
   Shuffle shuffle_{kBits};
 };
 
