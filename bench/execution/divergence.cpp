@@ -35,10 +35,17 @@ const Family kFamily(
                  .row = "Divergence<float>/ByWarp/paths:32",
                  .over = "Divergence<float>/ByWarp/paths:1",
                  .high = 1.25,
+                 .era = era::kTeslaOn},
+                {.taught = "Work a branch out beforehand, and look its result up.",
+                 .row = "Divergence<float>/ByLane/paths:32",
+                 .over = "Divergence<float>/Table/paths:32",
+                 .low = 8,
                  .era = era::kTeslaOn}},
      .order = 330,
      .counter = "active_lanes",
-     .code = code_in("kernels/execution/divergence.cu", {{"Slow", {"long_branches"}}})},
+     .code = code_in("kernels/execution/divergence.cu",
+                     {{"Slow: the lanes of a warp take different cases", {"split_by_lane", "take_path"}},
+                      {"Fast: they all take the same one", {"split_by_warp"}}})},
     [](Rows& rows) {
       const AxisLimits most{.high = kMostPaths};
       const Axis paths("paths", {1, 2, 4, 8, 16, 32}, most);
