@@ -40,30 +40,41 @@ struct Bandwidth : GpuFixture {
                     .check = [&] { return matches(out, expected, {.relative = 1e-6}); }});
   }
 
-  void device_memcpy(benchmark::State& state, std::size_t bytes) {
+  void copying(benchmark::State& state, std::size_t bytes, bool by_memcpy) {
     const RandomBuffer<T> in(bytes / sizeof(T), {});
     DeviceBuffer<T> out(in.size());
-    measure(state, {.work = Work::moving(2 * bytes),
-                    .bound = Bound::kDramCopy,
-                    .run = [&](cudaStream_t stream) { copy_async(out.view(), in.data(), stream); },
-                    .check = [&] { return matches(out, [&](std::size_t i) { return in[i]; }); }});
+    const auto run = [&](cudaStream_t stream) {
+      if (by_memcpy) return copy_async(out.view(), in.data(), stream);
+      copy_by_scalars(in.data(), out.view(), stream);
+    };
+    measure(state, {.work = Work::moving(2 * bytes), .bound = Bound::kDramCopy, .run = run, .check = [&] {
+                      return matches(out, [&](std::size_t i) { return in[i]; });
+                    }});
   }
 };
 
 const Family kFamily(
     {.name = "Bandwidth",
      .group = "Memory",
-     .explanation = "Streams arrays through the card, with 4, 8 or 16 bytes a thread, at sizes from L2 to DRAM. Wide "
-                    "loads keep more bytes in flight, which is what a memory this slow to answer needs.",
+     .explanation =
+         "Streams arrays through the card, with 4, 8 or 16 bytes a thread, at sizes from L2 to DRAM. Memory has a long "
+         "latency, so its full rate needs many bytes in flight, from wide loads or from several narrow ones.",
      .tuning_axes = {"width"},
-     .claims = {{.taught = "Wide, aligned loads are fastest.",
-                 .row = "Bandwidth<float>/Kernel/op:copy/size:1GiB/width:4",
+     .claims = {{.taught = "Wide loads are faster than narrow ones, for the same bytes a thread.",
+                 .row = "Bandwidth<float>/FourScalars/op:copy/size:1GiB",
                  .over = "Bandwidth<float>/Kernel/op:copy/size:1GiB/width:16",
                  .low = 1.05,
-                 .era = era::kTeslaOn}},
+                 .era = era::kTeslaOn},
+                {.taught = "One 4-byte load a thread keeps too few bytes in flight to fill the bus.",
+                 .row = "Bandwidth<float>/Kernel/op:copy/size:1GiB/width:4",
+                 .over = "Bandwidth<float>/FourScalars/op:copy/size:1GiB",
+                 .low = 1.05,
+                 .era = era::kFermiOn}},
      .order = 100,
      .counter = "sectors_per_request",
-     .code = code_in("kernels/memory/bandwidth.cu", {{"A thread moves 4, 8 or 16 bytes at once", {"one_pack_each"}}})},
+     .code = code_in("kernels/memory/bandwidth.cu",
+                     {{"Slow at a width of 4 bytes, fast at 16", {"one_pack_each"}},
+                      {"As many bytes in flight, by narrow loads", {"four_scalars_each"}}})},
     [](Rows& rows) {
       const Choice<Op> ops("op",
                            {{"read", Op::kRead}, {"write", Op::kWrite}, {"copy", Op::kCopy}, {"triad", Op::kTriad}});
@@ -71,8 +82,9 @@ const Family kFamily(
       const AxisLimits whole_blocks{.low = 16 * kKiB, .multiple_of = 4 * kKiB};
       const AxisLimits widths{.low = 4, .high = 16, .power_of_two = true};
       rows.add("Kernel", kernel, ops, byte_sizes("size", {kGiB}, whole_blocks), Axis("width", {4, 8, 16}, widths));
-      rows.add("Memcpy", &Bandwidth<float>::device_memcpy, FixedAxis{"op", "copy"},
-               byte_sizes("size", {kGiB}, whole_blocks));
+      const auto large = byte_sizes("size", {kGiB}, whole_blocks);
+      rows.add("Memcpy", &Bandwidth<float>::copying, FixedAxis{"op", "copy"}, large, unnamed(true));
+      rows.add("FourScalars", &Bandwidth<float>::copying, FixedAxis{"op", "copy"}, large, unnamed(false));
       rows.add("Kernel", kernel, ops, byte_sizes("size", {4 * kMiB, 64 * kMiB, 256 * kMiB}, whole_blocks),
                Axis("width", {16}, widths));
     });

@@ -35,6 +35,16 @@ __global__ void one_pack_each(const Pack<T, Width>* a, const Pack<T, Width>* b, 
   }
 }
 
+constexpr int kScalars = 4;
+
+__global__ void four_scalars_each(const float* in, float* out) {
+  float values[kScalars];
+#pragma unroll
+  for (int n = 0; n < kScalars; ++n) values[n] = in[item_index<kScalars>(n)];
+#pragma unroll
+  for (int n = 0; n < kScalars; ++n) out[item_index<kScalars>(n)] = values[n];
+}
+
 template <typename T, int Width>
 void with_width(Op op, const Arrays<T>& arrays, int passes, cudaStream_t stream) {
   using Packed = Pack<T, Width>;
@@ -51,6 +61,10 @@ void with_width(Op op, const Arrays<T>& arrays, int passes, cudaStream_t stream)
 template <typename T>
 void stream_through(Op op, const Arrays<T>& arrays, int width, int passes, cudaStream_t stream) {
   (width == 4 ? with_width<T, 4> : width == 8 ? with_width<T, 8> : with_width<T, 16>)(op, arrays, passes, stream);
+}
+
+void copy_by_scalars(const float* in, DeviceSpan<float> out, cudaStream_t stream) {
+  launch(four_scalars_each, one_thread_each(out.size / kScalars), stream, in, out.data);
 }
 
 template void stream_through(Op, const Arrays<float>&, int, int, cudaStream_t);

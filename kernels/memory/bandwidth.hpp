@@ -26,4 +26,7 @@ struct Arrays {
 template <typename T>
 void stream_through(Op op, const Arrays<T>& arrays, int width, int passes, cudaStream_t stream);
 
+/// A copy with as many bytes in flight as at width 16, but in four loads of 4 bytes. The arrays must fill whole blocks.
+void copy_by_scalars(const float* in, DeviceSpan<float> out, cudaStream_t stream);
+
 }  // namespace warpmark::bandwidth

@@ -110,5 +110,12 @@ TEST_F(MemoryOnGpu, CarveoutTradesHitsForOccupancy) {
             1.5 * of("PreferL1/needs:shared", "achieved_occupancy_pct"));
 }
 
+TEST_F(MemoryOnGpu, FourScalarsMoveTheSameBytesInFourTimesTheLoads) {
+  if (!count("Bandwidth<float>", "(FourScalars/op:copy/size:1GiB|Kernel/op:copy/size:1GiB/width:16)")) return;
+  EXPECT_NEAR(of("FourScalars/op:copy/size:1GiB", "sectors_per_request"), 4, 0.01);
+  EXPECT_EQ(of("FourScalars/op:copy/size:1GiB", "load_requests"),
+            4 * of("Kernel/op:copy/size:1GiB/width:16", "load_requests"));
+}
+
 }  // namespace
 }  // namespace warpmark::test
