@@ -21,8 +21,10 @@ inline std::size_t l1_table_bytes(const CardSpec& card) {
   return std::min(128 * kKiB, std::bit_floor(card.shared_bytes_per_multiprocessor));
 }
 
-/// Each thread sums its lane's column of `table`, whose size is a power of two, round and round. Each block also
-/// holds `shared_bytes`, at least a float for each of its threads. `out` must fill whole blocks.
+/// Each thread sums its lane's column of `table`, whose size is a power of two, round and round. A column is `Width`
+/// bytes wide: at 4 the loop's own instructions are the bottleneck, and at 16 the cache is. Each block also holds
+/// `shared_bytes`, at least a float for each of its threads. `out` must fill whole blocks.
+template <int Width>
 void sum_table(Prefer prefer, DeviceSpan<const float> table, std::size_t shared_bytes, DeviceSpan<float> out,
                cudaStream_t stream);
 

@@ -117,5 +117,11 @@ TEST_F(MemoryOnGpu, FourScalarsMoveTheSameBytesInFourTimesTheLoads) {
             4 * of("Kernel/op:copy/size:1GiB/width:16", "load_requests"));
 }
 
+TEST_F(MemoryOnGpu, TheWideCarveoutKernelIsBoundByTheCacheThatServesIt) {
+  if (!count("CacheCarveout<float>", ".*/needs:l1_bandwidth")) return;
+  EXPECT_EQ(limiter_of("PreferL1/needs:l1_bandwidth"), "L1");
+  EXPECT_GT(of("PreferL1/needs:l1_bandwidth", "l1_hit_pct"), of("PreferShared/needs:l1_bandwidth", "l1_hit_pct") + 10);
+}
+
 }  // namespace
 }  // namespace warpmark::test

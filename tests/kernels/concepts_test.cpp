@@ -153,8 +153,10 @@ TEST_F(SharedMemoryOnGpu, TablesAreSummed) {
   constant_broadcast::sum_column(constant_broadcast::Source::kShared, twos.view(), 32, out.view(), nullptr);
   EXPECT_THAT(out.to_host(), testing::Each(2 * constant_broadcast::kPagesRead * constant_broadcast::kRowsPerPage));
   out.zero(nullptr);
-  cache_carveout::sum_table(cache_carveout::Prefer::kL1, twos.view(), kKiB, out.view(), nullptr);
+  cache_carveout::sum_table<4>(cache_carveout::Prefer::kL1, twos.view(), kKiB, out.view(), nullptr);
   EXPECT_THAT(out.to_host(), testing::Each(2 * cache_carveout::kRowsRead));
+  cache_carveout::sum_table<16>(cache_carveout::Prefer::kL1, twos.view(), kKiB, out.view(), nullptr);
+  EXPECT_THAT(out.to_host(), testing::Each(8 * cache_carveout::kRowsRead));
 }
 
 TEST_F(SharedMemoryOnGpu, AtomicsLoseNothing) {
