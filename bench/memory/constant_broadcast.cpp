@@ -22,6 +22,23 @@ struct ConstantBroadcast : GpuFixture {
                     .run = [&](cudaStream_t on) { sum_column(From, table.view(), addresses, out.view(), on); },
                     .check = [&] { return matches(out, expected); }});
   }
+
+  void uniform_lookups(benchmark::State& state, std::size_t table_bytes) {
+    const RandomBuffer<T> table(table_bytes / sizeof(T), {.high = 100, .whole = true});
+    set_constant_table(table.view());
+    DeviceBuffer<T> out(4 * resident_threads());
+    const auto of_block = periodic(ceil_div<std::size_t>(table.size(), kReads), [&](std::size_t block) {
+      double sum = 0;
+      for (int n = 0; n < kReads; ++n) sum += table[(block * kReads + n) % table.size()];
+      return sum;
+    });
+    const auto expected = [&](std::size_t i) {
+      return static_cast<double>(i % kWarpSize) + of_block(i / kBlockThreads);
+    };
+    measure(state, {.work = Work::moving(out.size_bytes() * kReads),
+                    .run = [&](cudaStream_t on) { sum_uniformly(static_cast<int>(table.size()), out.view(), on); },
+                    .check = [&] { return matches(out, expected); }});
+  }
 };
 
 template <typename T>
@@ -38,6 +55,8 @@ void add_rows(Rows& rows) {
   rows.add("Constant", &ConstantBroadcast<T>::lookups, byte_sizes("table", {kLargestTableBytes}, pages), ends);
   rows.add("Global", &ConstantBroadcast<T, Source::kGlobal>::lookups, both, ends);
   rows.add("Shared", &ConstantBroadcast<T, Source::kShared>::lookups, both, ends);
+  rows.add("UniformIndex", &ConstantBroadcast<T>::uniform_lookups,
+           byte_sizes("table", {kPage, 8 * kKiB, kLargestTableBytes}, pages), FixedAxis{"addresses", "1"});
 }
 
 const Family kFamily(
@@ -46,7 +65,7 @@ const Family kFamily(
      .explanation = "Looks values up in constant, global and shared memory, with a warp asking for 1 to 32 addresses. "
                     "The constant cache serves one address at a time, to all the lanes that want it.",
      .claims = {{.taught = "Constant memory is as fast as a register when a warp reads one address.",
-                 .row = "ConstantBroadcast<float>/Constant/table:1KiB/addresses:1",
+                 .row = "ConstantBroadcast<float>/UniformIndex/table:1KiB/addresses:1",
                  .over = "ConstantBroadcast<float>/Registers/table:1KiB/addresses:1",
                  .high = 1.25,
                  .era = era::kTeslaOn},
@@ -55,10 +74,22 @@ const Family kFamily(
                  .over = "ConstantBroadcast<float>/Constant/table:1KiB/addresses:1",
                  .low = 24,
                  .era = era::kTeslaOn,
-                 .range_is_taught = true}},
+                 .range_is_taught = true},
+                {.taught = "The constant cache holds about 8 KB: a table of that size is as fast as a small one.",
+                 .row = "ConstantBroadcast<float>/UniformIndex/table:8KiB/addresses:1",
+                 .over = "ConstantBroadcast<float>/UniformIndex/table:1KiB/addresses:1",
+                 .high = 1.25,
+                 .era = era::kTeslaOn},
+                {.taught = "The constant cache holds about 8 KB: a table of 32 KiB is slower.",
+                 .row = "ConstantBroadcast<float>/UniformIndex/table:32KiB/addresses:1",
+                 .over = "ConstantBroadcast<float>/UniformIndex/table:8KiB/addresses:1",
+                 .low = 1.25,
+                 .era = era::kTeslaOn}},
      .order = 190,
      .counter = "constant_requests",
-     .code = code_in("kernels/memory/constant_broadcast.cu", {{"Slow", {"sum_kernel"}}})},
+     .code = code_in("kernels/memory/constant_broadcast.cu",
+                     {{"Slow: each lane has an index of its own", {"sum_by_lane"}},
+                      {"Fast: one index for the whole warp", {"sum_uniform"}}})},
     add_rows<float>, add_rows<double>);
 
 }  // namespace

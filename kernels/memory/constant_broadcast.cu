@@ -10,12 +10,24 @@ namespace warpmark::constant_broadcast {
 namespace {
 
 template <typename T>
-__constant__ T constant_table[kLargestTableBytes / sizeof(T)];
+__constant__ __align__(16) T constant_table[kLargestTableBytes / sizeof(T)];
 
-// The column always depends on the lane, even where all lanes end up with the same one. So every row runs the same
-// instructions, and none takes the compiler's short cut for an index that it knows to be uniform.
+// The taught case. The compiler can see that the index is the same in every lane, so one load serves the warp.
+template <typename T>
+__global__ void sum_uniform(int last_word, T* out) {
+  T sum = lane();
+#pragma unroll 2
+  for (int first = 0; first < kReads; first += kWarpSize) {
+    const T* const words = &constant_table<T>[(blockIdx.x * kReads + first) & last_word & -kWarpSize];
+#pragma unroll
+    for (int n = 0; n < kWarpSize; ++n) sum += words[n];
+  }
+  out[thread_index()] = sum;
+}
+
+// The index depends on the lane. That takes a slower instruction, even where all lanes end up with the same address.
 template <typename T, Source From>
-__global__ void sum_kernel(DeviceSpan<const T> table, int addresses, T* out) {
+__global__ void sum_by_lane(DeviceSpan<const T> table, int addresses, T* out) {
   extern __shared__ double shared_memory[];
   T* const shared_table = reinterpret_cast<T*>(shared_memory);
   const int column = lane() % addresses;
@@ -54,13 +66,20 @@ void set_constant_table(DeviceSpan<const T> table) {
 
 template <typename T>
 void sum_column(Source source, DeviceSpan<const T> table, int addresses, DeviceSpan<T> out, cudaStream_t stream) {
-  constexpr std::array kKernels{sum_kernel<T, Source::kRegisters>, sum_kernel<T, Source::kConstant>,
-                                sum_kernel<T, Source::kGlobal>, sum_kernel<T, Source::kShared>};
+  constexpr std::array kKernels{sum_by_lane<T, Source::kRegisters>, sum_by_lane<T, Source::kConstant>,
+                                sum_by_lane<T, Source::kGlobal>, sum_by_lane<T, Source::kShared>};
   LaunchShape shape = one_thread_each(out.size);
   shape.shared_bytes = source == Source::kShared ? table.size_bytes() : 0;
   launch(kKernels[static_cast<int>(source)], shape, stream, table, addresses, out.data);
 }
 
+template <typename T>
+void sum_uniformly(int words, DeviceSpan<T> out, cudaStream_t stream) {
+  launch(sum_uniform<T>, one_thread_each(out.size), stream, words - 1, out.data);
+}
+
+template void sum_uniformly(int, DeviceSpan<float>, cudaStream_t);
+template void sum_uniformly(int, DeviceSpan<double>, cudaStream_t);
 template void set_constant_table(DeviceSpan<const float>);
 template void set_constant_table(DeviceSpan<const double>);
 template void sum_column(Source, DeviceSpan<const float>, int, DeviceSpan<float>, cudaStream_t);

@@ -123,5 +123,12 @@ TEST_F(MemoryOnGpu, TheWideCarveoutKernelIsBoundByTheCacheThatServesIt) {
   EXPECT_GT(of("PreferL1/needs:l1_bandwidth", "l1_hit_pct"), of("PreferShared/needs:l1_bandwidth", "l1_hit_pct") + 10);
 }
 
+TEST_F(MemoryOnGpu, AUniformIndexNeedsFewerConstantRequests) {
+  if (!count("ConstantBroadcast<float>", "(Constant|UniformIndex)/table:1KiB/addresses:1")) return;
+  EXPECT_LT(of("UniformIndex/table:1KiB/addresses:1", "constant_requests"),
+            0.6 * of("Constant/table:1KiB/addresses:1", "constant_requests"));
+  EXPECT_EQ(of("UniformIndex/table:1KiB/addresses:1", "load_requests"), 0);
+}
+
 }  // namespace
 }  // namespace warpmark::test
