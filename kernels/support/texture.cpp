@@ -24,9 +24,9 @@ TextureObject linear_texture(DeviceSpan<const T> values) {
 template TextureObject linear_texture(DeviceSpan<const float>);
 template TextureObject linear_texture(DeviceSpan<const double>);
 
-TextureArray::TextureArray(const void* texels, cudaExtent extent, const cudaTextureDesc& sampling,
+TextureArray::TextureArray(const void* texels, cudaExtent extent, const cudaTextureDesc& sampling, bool with_surface,
                            const cudaChannelFormatDesc& format) {
-  cuda_check(cudaMalloc3DArray(array_.put(), &format, extent, 0));
+  cuda_check(cudaMalloc3DArray(array_.put(), &format, extent, with_surface ? cudaArraySurfaceLoadStore : 0));
   cudaMemcpy3DParms copy{};
   copy.srcPtr = {const_cast<void*>(texels), extent.width * (format.x + format.y) / 8, extent.width, extent.height};
   copy.dstArray = array_;
@@ -38,6 +38,7 @@ TextureArray::TextureArray(const void* texels, cudaExtent extent, const cudaText
   resource.resType = cudaResourceTypeArray;
   resource.res.array.array = array_;
   cuda_check(cudaCreateTextureObject(texture_.put(), &resource, &sampling, nullptr));
+  if (with_surface) cuda_check(cudaCreateSurfaceObject(surface_.put(), &resource));
 }
 
 }  // namespace warpmark

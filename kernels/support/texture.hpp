@@ -28,17 +28,19 @@ class TextureArray {
  public:
   /// `texels` may be on the host or the card. `extent.depth` is 0 for an image.
   template <typename Texel>
-  TextureArray(const Texel* texels, cudaExtent extent, const cudaTextureDesc& sampling)
-      : TextureArray(texels, extent, sampling, format_of<Texel>()) {}
+  TextureArray(const Texel* texels, cudaExtent extent, const cudaTextureDesc& sampling, bool with_surface = false)
+      : TextureArray(texels, extent, sampling, with_surface, format_of<Texel>()) {}
 
   [[nodiscard]] cudaTextureObject_t texture() const { return texture_; }
+  [[nodiscard]] cudaSurfaceObject_t surface() const { return surface_; }
 
  private:
-  TextureArray(const void* texels, cudaExtent extent, const cudaTextureDesc& sampling,
+  TextureArray(const void* texels, cudaExtent extent, const cudaTextureDesc& sampling, bool with_surface,
                const cudaChannelFormatDesc& format);
 
   Owned<cudaArray_t, cudaFreeArray> array_;
   TextureObject texture_;
+  Owned<cudaSurfaceObject_t, cudaDestroySurfaceObject> surface_;
 };
 
 }  // namespace warpmark

@@ -130,5 +130,16 @@ TEST_F(MemoryOnGpu, AUniformIndexNeedsFewerConstantRequests) {
   EXPECT_EQ(of("UniformIndex/table:1KiB/addresses:1", "load_requests"), 0);
 }
 
+TEST_F(MemoryOnGpu, ReusedPixelsComeFromTheCaches) {
+  if (!count("Texture<float>", "(Plain|Tex2D|Surface)/reuse:.*")) return;
+  for (const std::string variant : {"Plain", "Tex2D", "Surface"}) {
+    EXPECT_GT(of(variant + "/reuse:window", "l1_hit_pct"), 80) << variant;
+    EXPECT_NE(limiter_of(variant + "/reuse:table"), "DRAM") << variant;
+    EXPECT_EQ(of(variant + "/reuse:table", "load_requests") > 0, variant == "Plain");
+  }
+  EXPECT_LE(of("Plain/reuse:filter", "sectors_per_request"), 5);
+  EXPECT_GT(of("Plain/reuse:window", "sectors_per_request"), 20);
+}
+
 }  // namespace
 }  // namespace warpmark::test
