@@ -20,7 +20,7 @@ cudaTextureDesc linear_sampling(cudaTextureAddressMode edge) {
   return sampling;
 }
 
-template <typename Texel, int Dims, bool InHardware>
+template <typename Texel, int Dims, bool InHardware, bool Cubic = false>
 struct TextureFilter : GpuFixture {
   void rotation(benchmark::State& state, cudaTextureAddressMode edge) {
     const Random<Texel> random{.low = 0, .high = std::is_integral_v<Texel> ? 255 : 1};
@@ -32,10 +32,18 @@ struct TextureFilter : GpuFixture {
     DeviceBuffer<float> out(kTexels);
 
     const auto run = [&](cudaStream_t stream) {
-      if (InHardware) return rotate_in_hardware<Dims>(array.texture(), out.data(), stream);
-      rotate_by_hand<Dims>(plain.data(), edge, out.data(), stream);
+      if constexpr (InHardware) {
+        (Cubic ? rotate_cubic_in_hardware : rotate_in_hardware<Dims>)(array.texture(), out.data(), stream);
+      } else if constexpr (Cubic) {
+        rotate_cubic_by_hand(plain.data(), out.data(), stream);
+      } else {
+        rotate_by_hand<Dims>(plain.data(), edge, out.data(), stream);
+      }
     };
-    const auto expected = [&](unsigned i) { return interpolate<Dims>(texels.data(), source_of<Dims>(i), edge); };
+    const auto expected = [&](unsigned i) {
+      if constexpr (Cubic) return interpolate_cubic(texels.data(), source_of<2>(i));
+      return interpolate<Dims>(texels.data(), source_of<Dims>(i), edge);
+    };
     // Each axis has a weight in steps of 1/256 in hardware, and by hand a coordinate that is rounded to float.
     const Tolerance tolerance{.absolute = Dims * (InHardware ? 1.0 / 256 : 0) + 2e-3};
     measure(state, {.work = Work::moving(plain.size_bytes() + out.size_bytes()),
@@ -66,6 +74,11 @@ const Family kFamily(
                  .row = "TextureFilter<float>/Hardware/dims:2/edge:mirror",
                  .over = "TextureFilter<float>/Hardware/dims:2/edge:clamp",
                  .high = 1.1,
+                 .era = era::kTeslaOn},
+                {.taught = "Four linear fetches make a cubic filter faster than 16 loads do.",
+                 .row = "TextureFilter<float>/ByHand/filter:cubic",
+                 .over = "TextureFilter<float>/Hardware/filter:cubic",
+                 .low = 1.1,
                  .era = era::kTeslaOn}},
      .order = 180,
      .counter = "texture_requests",
@@ -76,6 +89,9 @@ const Family kFamily(
       add_pair<float, 2>(rows, {"edge", {clamp, {"wrap", cudaAddressModeWrap}, {"mirror", cudaAddressModeMirror}}});
       add_pair<float, 3>(rows, {"edge", {clamp}});
       add_pair<unsigned char, 2>(rows, {"edge", {clamp}});
+      const FixedAxis cubic{"filter", "cubic"};
+      rows.add("Hardware", &TextureFilter<float, 2, true, true>::rotation, cubic, unnamed(clamp.value));
+      rows.add("ByHand", &TextureFilter<float, 2, false, true>::rotation, cubic, unnamed(clamp.value));
     });
 
 }  // namespace

@@ -29,7 +29,39 @@ __global__ void in_hardware(cudaTextureObject_t texture, float* out) {
   out[texel] = Dims == 2 ? tex2D<float>(texture, at.x, at.y) : tex3D<float>(texture, at.x, at.y, at.z);
 }
 
+__global__ void cubic_by_hand(const float* __restrict__ texels, float* __restrict__ out) {
+  const unsigned texel = texel_of_thread<2>();
+  out[texel] = interpolate_cubic(texels, source_of<2>(texel));
+}
+
+// A linear fetch at the right place between two texels gives them any two positive weights. So four fetches do for 16
+// loads (Sigg and Hadwiger, 2005).
+__global__ void cubic_in_hardware(cudaTextureObject_t texture, float* out) {
+  const unsigned texel = texel_of_thread<2>();
+  const float3 at = source_of<2>(texel);
+  const CubicTaps x(at.x);
+  const CubicTaps y(at.y);
+  const auto weight = [](const CubicTaps& taps, int pair) { return taps.weight[2 * pair] + taps.weight[2 * pair + 1]; };
+  const auto place = [&](const CubicTaps& taps, int pair) {
+    return (taps.first + 2 * pair + 0.5F + __fdividef(taps.weight[2 * pair + 1], weight(taps, pair))) / kSide<2>;
+  };
+  float sum = 0;
+#pragma unroll
+  for (int fetch = 0; fetch < 4; ++fetch)
+    sum +=
+        weight(x, fetch % 2) * weight(y, fetch / 2) * tex2D<float>(texture, place(x, fetch % 2), place(y, fetch / 2));
+  out[texel] = sum;
+}
+
 }  // namespace
+
+void rotate_cubic_by_hand(const float* texels, float* out, cudaStream_t stream) {
+  launch(cubic_by_hand, one_thread_each(kTexels), stream, texels, out);
+}
+
+void rotate_cubic_in_hardware(cudaTextureObject_t texture, float* out, cudaStream_t stream) {
+  launch(cubic_in_hardware, one_thread_each(kTexels), stream, texture, out);
+}
 
 template <int Dims, typename Texel>
 void rotate_by_hand(const Texel* texels, cudaTextureAddressMode edge, float* out, cudaStream_t stream) {

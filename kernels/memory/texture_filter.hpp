@@ -57,11 +57,46 @@ WARPMARK_HOST_DEVICE float interpolate(const Texel* texels, float3 at, cudaTextu
   return std::is_integral_v<Texel> ? sum * (1.0F / 255) : sum;
 }
 
+/// Along one axis: the four texels around a point, and their weights under a cubic B-spline.
+struct CubicTaps {
+  WARPMARK_HOST_DEVICE explicit CubicTaps(float coordinate) {
+    const float place = coordinate * kSide<2> - 0.5F;
+    const float t = place - floorf(place);
+    const float u = 1 - t;
+    first = static_cast<int>(floorf(place)) - 1;
+    weight[0] = u * u * u * (1.0F / 6);
+    weight[1] = 2.0F / 3 - t * t * (2 - t) / 2;
+    weight[2] = 2.0F / 3 - u * u * (2 - u) / 2;
+    weight[3] = t * t * t * (1.0F / 6);
+  }
+
+  int first;
+  float weight[4];
+};
+
+/// Cubic interpolation by hand: 16 loads. The edges are clamped.
+WARPMARK_HOST_DEVICE float interpolate_cubic(const float* texels, float3 at) {
+  const CubicTaps x(at.x);
+  const CubicTaps y(at.y);
+  float sum = 0;
+  WARPMARK_UNROLL
+  for (int tap = 0; tap < 16; ++tap) {
+    const int row = inside<kSide<2>>(y.first + tap / 4, cudaAddressModeClamp);
+    const int column = inside<kSide<2>>(x.first + tap % 4, cudaAddressModeClamp);
+    sum += y.weight[tap / 4] * x.weight[tap % 4] * texels[row * kSide<2> + column];
+  }
+  return sum;
+}
+
 template <int Dims, typename Texel>
 void rotate_by_hand(const Texel* texels, cudaTextureAddressMode edge, float* out, cudaStream_t stream);
 
 /// `texture` must filter linearly, and take normalised coordinates.
 template <int Dims>
 void rotate_in_hardware(cudaTextureObject_t texture, float* out, cudaStream_t stream);
+
+/// The same two with a cubic filter, for an image with clamped edges.
+void rotate_cubic_by_hand(const float* texels, float* out, cudaStream_t stream);
+void rotate_cubic_in_hardware(cudaTextureObject_t texture, float* out, cudaStream_t stream);
 
 }  // namespace warpmark::texture_filter

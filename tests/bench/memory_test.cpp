@@ -141,5 +141,12 @@ TEST_F(MemoryOnGpu, ReusedPixelsComeFromTheCaches) {
   EXPECT_GT(of("Plain/reuse:window", "sectors_per_request"), 20);
 }
 
+TEST_F(MemoryOnGpu, ACubicFilterIsFourFetchesOrSixteenLoads) {
+  if (!count("TextureFilter<float>", ".*/filter:cubic|Hardware/dims:2/edge:clamp")) return;
+  EXPECT_NEAR(of("Hardware/filter:cubic", "texture_requests") / of("Hardware/dims:2/edge:clamp", "texture_requests"), 4,
+              0.01);
+  EXPECT_EQ(of("ByHand/filter:cubic", "load_requests"), 16 * 16 * kMiB / 32);
+}
+
 }  // namespace
 }  // namespace warpmark::test
