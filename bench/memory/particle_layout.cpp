@@ -22,7 +22,8 @@ struct ParticleLayout : GpuFixture {
       const auto field = static_cast<int>(kByField ? i / kCount : i % kFloatsPerParticle<Kind>);
       return updated(update, field, [&](int other) { return start(index_of<Kind>(particle, other, kCount)); });
     };
-    measure(state, {.work = Work::moving(2 * kCount * sizeof(T) * (update == Update::kWhole ? kFields : 1)),
+    const int fields = std::array<int, 3>{kFields, 1, 3}[static_cast<int>(update)];
+    measure(state, {.work = Work::moving(2 * kCount * sizeof(T) * fields),
                     .bound = Bound::kDramCopy,
                     .run = [&](cudaStream_t stream) { update_particles<Kind>(values.view(), update, stream); },
                     .check = [&] { return matches(values, expected); }});
@@ -32,20 +33,28 @@ struct ParticleLayout : GpuFixture {
 const Family kFamily(
     {.name = "ParticleLayout",
      .group = "Memory",
-     .explanation = "Updates nine-float particles, whole or one field only, in three layouts. An array of structs "
+     .explanation = "Updates nine-float particles, whole or in part, in three layouts. An array of structs "
                     "spreads a field over many sectors, which caches forgive only if the other fields are used too.",
-     .claims = {{.taught = "An array of structs needs about 4 times the accesses of a struct of arrays.",
-                 .row = "ParticleLayout<float>/ArrayOfStructs/op:whole",
-                 .over = "ParticleLayout<float>/StructOfArrays/op:whole",
+     .claims = {{.taught = "An array of structs needs about 4 times the memory accesses of a struct of arrays.",
+                 .row = "ParticleLayout<float>/ArrayOfStructs/op:three_fields",
+                 .over = "ParticleLayout<float>/StructOfArrays/op:three_fields",
+                 .metric = "store_sectors_per_request",
                  .low = 3,
+                 .high = 5,
                  .era = era::kTeslaOn,
-                 .range_is_taught = true}},
+                 .range_is_taught = true},
+                {.taught = "A struct of arrays is faster.",
+                 .row = "ParticleLayout<float>/ArrayOfStructs/op:three_fields",
+                 .over = "ParticleLayout<float>/StructOfArrays/op:three_fields",
+                 .low = 1.2,
+                 .era = era::kTeslaOn}},
      .order = 120,
      .counter = "sectors_per_request",
      .code = code_in("kernels/memory/particle_layout.cu",
-                     {{"One kernel: only index_of differs between the layouts", {"move_along_x"}}})},
+                     {{"Fast if a field of neighbouring particles lies side by side", {"move"}}})},
     [](Rows& rows) {
-      const Choice<Update> updates("op", {{"whole", Update::kWhole}, {"one_field", Update::kOneField}});
+      const Choice<Update> updates(
+          "op", {{"whole", Update::kWhole}, {"one_field", Update::kOneField}, {"three_fields", Update::kThreeFields}});
       rows.add("ArrayOfStructs", &ParticleLayout<float, Layout::kArrayOfStructs>::particles, updates);
       rows.add("StructOfArrays", &ParticleLayout<float, Layout::kStructOfArrays>::particles, updates);
       rows.add("AlignedStructs", &ParticleLayout<float, Layout::kAlignedStructs>::particles, updates);

@@ -1,5 +1,7 @@
 // With an array of structs, one field of 32 particles is spread over 36 sectors; with a struct of arrays it fills 4.
 // A kernel that goes on to use the other fields finds them in L1. One that does not has fetched them for nothing.
+#include <array>
+
 #include <warpmark/launch.cuh>
 
 #include "kernels/memory/particle_layout.hpp"
@@ -8,11 +10,18 @@
 namespace warpmark::particle_layout {
 namespace {
 
-template <Layout Kind>
-__global__ void move_along_x(float* particles, std::size_t count) {
-  if (thread_index() >= count) return;
-  float& x = particles[index_of<Kind>(thread_index(), kPosition, count)];
-  x = updated(Update::kOneField, kPosition, [&](int) { return x; });
+template <Layout Kind, int Fields>
+__global__ void move(float* particles, std::size_t count) {
+  const std::size_t i = thread_index();
+  if (i >= count) return;
+#pragma unroll
+  for (int field = kPosition; field < kPosition + Fields; ++field) {
+    if constexpr (Kind == Layout::kStructOfArrays) {
+      particles[field * count + i] += 1;
+    } else {
+      particles[i * kFloatsPerParticle<Kind> + field] += 1;
+    }
+  }
 }
 
 template <Layout Kind>
@@ -42,8 +51,8 @@ __global__ void step_in_time(float* particles, std::size_t count) {
 template <Layout Kind>
 void update_particles(DeviceSpan<float> particles, Update update, cudaStream_t stream) {
   const std::size_t count = particles.size / kFloatsPerParticle<Kind>;
-  launch(update == Update::kWhole ? step_in_time<Kind> : move_along_x<Kind>, one_thread_each(count), stream,
-         particles.data, count);
+  constexpr std::array kKernels{step_in_time<Kind>, move<Kind, 1>, move<Kind, 3>};
+  launch(kKernels[static_cast<int>(update)], one_thread_each(count), stream, particles.data, count);
 }
 
 template void update_particles<Layout::kArrayOfStructs>(DeviceSpan<float>, Update, cudaStream_t);

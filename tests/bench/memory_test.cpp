@@ -29,6 +29,8 @@ TEST_F(MemoryOnGpu, ParticleStructsSpreadAFieldOverSectors) {
   if (!count("ParticleLayout<float>", ".*")) return;
   EXPECT_NEAR(of("StructOfArrays/op:whole", "sectors_per_request"), 4, 0.01);
   EXPECT_NEAR(of("ArrayOfStructs/op:whole", "sectors_per_request"), 32, 0.01);
+  EXPECT_NEAR(of("StructOfArrays/op:three_fields", "store_sectors_per_request"), 4, 0.01);
+  EXPECT_NEAR(of("ArrayOfStructs/op:three_fields", "store_sectors_per_request"), 32, 0.01);
   EXPECT_NEAR(of("ArrayOfStructs/op:whole", "load_requests") / of("AlignedStructs/op:whole", "load_requests"), 3, 0.01);
 }
 
