@@ -8,7 +8,7 @@
 namespace warpmark::barrier {
 namespace {
 
-template <typename T, bool Synced>
+template <typename T, bool Synced, bool Uneven = false>
 struct Barrier : GpuFixture {
   /// The row's time is that of one block's round.
   void rounds(benchmark::State& state, int threads, int resident) {
@@ -17,12 +17,16 @@ struct Barrier : GpuFixture {
           concat("a multiprocessor of this card cannot hold ", resident, " blocks of ", threads, " threads"));
     const RandomBuffer<T> in(multiprocessors() * resident * threads, {.high = 100, .whole = true});
     DeviceBuffer<T> out(in.size());
-    measure(state,
-            {.work = Work::computing(2 * kStepsPerRound * out.size() / resident),
-             .bound = kFmaBound<T>,
-             .operations = static_cast<double>(kRounds * resident),
-             .run = [&](cudaStream_t on) { run_rounds(Synced, in.data(), out.view(), threads, on); },
-             .check = [&] { return matches(out, [&](std::size_t i) { return in[i] + kRounds * kStepsPerRound; }); }});
+    constexpr int kSteps = (Uneven ? 2 : 1) * kStepsPerRound;
+    const auto run = [&](cudaStream_t stream) {
+      if (Uneven) return run_uneven_rounds(Synced, in.data(), out.view(), stream);
+      run_rounds(Synced, in.data(), out.view(), threads, stream);
+    };
+    measure(state, {.work = Work::computing(2 * kSteps * out.size() / resident),
+                    .bound = kFmaBound<T>,
+                    .operations = static_cast<double>(kRounds * resident),
+                    .run = run,
+                    .check = [&] { return matches(out, [&](std::size_t i) { return in[i] + kRounds * kSteps; }); }});
   }
 };
 
@@ -36,19 +40,28 @@ const Family kFamily(
                  .over = "Barrier<float>/Without/block:128/resident:1",
                  .high = 1.5,
                  .era = era::kTeslaOn},
+                {.taught = "Warps that arrive at different times make a barrier costly.",
+                 .row = "Barrier<float>/With/arrival:uneven/resident:1",
+                 .over = "Barrier<float>/Without/arrival:uneven/resident:1",
+                 .low = 1.5,
+                 .era = era::kTeslaOn},
                 {.taught = "Other blocks fill the wait at a barrier.",
-                 .row = "Barrier<float>/With/block:512/resident:2",
-                 .over = "Barrier<float>/With/block:512/resident:1",
-                 .high = 0.9,
+                 .row = "Barrier<float>/With/arrival:uneven/resident:2",
+                 .over = "Barrier<float>/With/arrival:uneven/resident:1",
+                 .high = 0.75,
                  .era = era::kTeslaOn}},
      .order = 340,
      .counter = "instructions",
-     .code = code_in("kernels/execution/barrier.cu", {{"Warps that arrive together", {"rounds_kernel"}}})},
+     .code = code_in("kernels/execution/barrier.cu", {{"Slow: all wait for one late warp", {"uneven_rounds"}},
+                                                      {"Fast: the warps arrive together", {"rounds_kernel"}}})},
     [](Rows& rows) {
       const Axis blocks("block", {32, 128, 512, 1024}, {.high = 1024});
       const Axis resident("resident", {1, 2}, {.high = 32});
       rows.add("Without", &Barrier<float, false>::rounds, blocks, resident);
       rows.add("With", &Barrier<float, true>::rounds, blocks, resident);
+      const FixedAxis uneven{"arrival", "uneven"};
+      rows.add("Without", &Barrier<float, false, true>::rounds, uneven, unnamed(kUnevenThreads), resident);
+      rows.add("With", &Barrier<float, true, true>::rounds, uneven, unnamed(kUnevenThreads), resident);
     });
 
 }  // namespace

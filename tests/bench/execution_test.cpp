@@ -99,5 +99,11 @@ TEST_F(ExecutionOnGpu, DynamicParallelismChildrenDoTheWork) {
   EXPECT_GT(of("FromHost/segments:256", "load_requests"), 50000);
 }
 
+TEST_F(ExecutionOnGpu, WarpsWaitAtABarrierOnlyForALateOne) {
+  if (!count("Barrier<float>", ".*/arrival:uneven/resident:1")) return;
+  EXPECT_EQ(field_of("With/arrival:uneven/resident:1", "main_stall"), "barrier");
+  EXPECT_NE(field_of("Without/arrival:uneven/resident:1", "main_stall"), "barrier");
+}
+
 }  // namespace
 }  // namespace warpmark::test

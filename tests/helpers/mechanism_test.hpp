@@ -28,9 +28,10 @@ class MechanismTest : public GpuTest {
   [[nodiscard]] double of(const std::string& row, const std::string& counter) const {
     return run_.value(family_ + "/" + row, counter);
   }
-  [[nodiscard]] std::string limiter_of(const std::string& row) const {
-    return run_.row(family_ + "/" + row).value("limiter", "");
+  [[nodiscard]] std::string field_of(const std::string& row, const std::string& field) const {
+    return run_.row(family_ + "/" + row).value(field, "");
   }
+  [[nodiscard]] std::string limiter_of(const std::string& row) const { return field_of(row, "limiter"); }
 
  private:
   std::string family_;
