@@ -24,6 +24,19 @@ struct Reduction : GpuFixture {
                     .run = [&](cudaStream_t stream) { reduce(How, packs, in.view(), sum.data(), scratch, stream); },
                     .check = [&] { return matches(sum, expected); }});
   }
+
+  void summing_blocks(benchmark::State& state) {
+    const RandomBuffer<T> in(4 * resident_threads(), {.low = -50, .high = 51, .whole = true});
+    DeviceBuffer<T> totals(in.size() / kBlockThreads);
+    const auto expected = [&](std::size_t block) {
+      double total = 0;
+      for (int n = 0; n < kBlockThreads; ++n) total += kRounds * (in[block * kBlockThreads + n] + (kRounds - 1) / 2.0);
+      return total;
+    };
+    measure(state, {.work = Work::computing(in.size() * kRounds),
+                    .run = [&](cudaStream_t stream) { reduce_blocks_often(How, in.data(), totals.view(), stream); },
+                    .check = [&] { return matches(totals, expected); }});
+  }
 };
 
 template <typename T>
@@ -35,18 +48,22 @@ void add_rows(Rows& rows) {
   rows.add("SharedTree", &Reduction<T, Method::kSharedTree>::summing, size, packs);
   rows.add("WarpShuffle", &Reduction<T, Method::kWarpShuffle>::summing, size, packs);
   rows.add("Cub", &Reduction<T, Method::kCub>::summing, size, unnamed(1));
+  if constexpr (std::is_same_v<T, float>) {
+    rows.add("SharedTree", &Reduction<T, Method::kSharedTree>::summing_blocks, FixedAxis{"op", "block_sums"});
+    rows.add("WarpShuffle", &Reduction<T, Method::kWarpShuffle>::summing_blocks, FixedAxis{"op", "block_sums"});
+  }
 }
 
 const Family kFamily(
     {.name = "Reduction",
      .group = "Execution",
      .explanation =
-         "Sums an array by atomics, by a tree in shared memory, by warp shuffles and by CUB. Once each thread "
-         "adds up several loads by itself, how the block combines them no longer matters.",
+         "Sums an array by atomics, by a tree in shared memory, by warp shuffles and by CUB. A large array is bound by "
+         "DRAM whichever way a block combines its values, so the block sums are also timed alone.",
      .tuning_axes = {"packs"},
      .claims = {{.taught = "Warp shuffles beat a tree in shared memory.",
-                 .row = "Reduction<float>/SharedTree/size:1GiB/packs:1",
-                 .over = "Reduction<float>/WarpShuffle/size:1GiB/packs:1",
+                 .row = "Reduction<float>/SharedTree/op:block_sums",
+                 .over = "Reduction<float>/WarpShuffle/op:block_sums",
                  .low = 1.05,
                  .era = era::kKeplerOn}},
      .order = 370,

@@ -41,6 +41,17 @@ __global__ void by_blocks(DeviceSpan<const Pack<T>> in, int packs, T* parts) {
   if (threadIdx.x == 0) parts[blockIdx.x] = of_block;
 }
 
+template <Method How>
+__global__ void many_block_sums(const float* in, float* totals) {
+  const float own = in[thread_index()];
+  float total = 0;
+  for (int round = 0; round < kRounds; ++round) {
+    total += How == Method::kSharedTree ? tree_sum(own + round) : block_sum(own + round);
+    __syncthreads();
+  }
+  if (threadIdx.x == 0) totals[blockIdx.x] = total;
+}
+
 // A second launch, since even one atomic from each block would be the bottleneck, and hide what the blocks do.
 template <typename T>
 __global__ void sum_parts(DeviceSpan<const T> parts, T* sum) {
@@ -77,6 +88,11 @@ void reduce(Method method, int packs, DeviceSpan<const T> in, T* sum, DeviceBuff
            shape, stream, packed, packs, parts.data);
     launch(sum_parts<T>, {1, 1024}, stream, parts, sum);
   }
+}
+
+void reduce_blocks_often(Method method, const float* in, DeviceSpan<float> totals, cudaStream_t stream) {
+  launch(method == Method::kSharedTree ? many_block_sums<Method::kSharedTree> : many_block_sums<Method::kWarpShuffle>,
+         one_thread_each(totals.size * kBlockThreads), stream, in, totals.data);
 }
 
 template void reduce(Method, int, DeviceSpan<const float>, float*, DeviceBuffer<char>&, cudaStream_t);

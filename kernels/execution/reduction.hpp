@@ -14,4 +14,10 @@ enum class Method { kGlobalAtomics, kSharedTree, kWarpShuffle, kCub };
 template <typename T>
 void reduce(Method method, int packs, DeviceSpan<const T> in, T* sum, DeviceBuffer<char>& scratch, cudaStream_t stream);
 
+inline constexpr int kRounds = 64;
+
+/// With no memory to wait for: in round r each block sums its threads' `in[i] + r`. `totals` gets, for each block, the
+/// sum of all its `kRounds` rounds. `method` is one of the two that reduce a block.
+void reduce_blocks_often(Method method, const float* in, DeviceSpan<float> totals, cudaStream_t stream);
+
 }  // namespace warpmark::reduction

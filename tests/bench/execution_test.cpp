@@ -105,5 +105,12 @@ TEST_F(ExecutionOnGpu, WarpsWaitAtABarrierOnlyForALateOne) {
   EXPECT_NE(field_of("Without/arrival:uneven/resident:1", "main_stall"), "barrier");
 }
 
+TEST_F(ExecutionOnGpu, BlockSumsAloneAreNotBoundByDram) {
+  if (!count("Reduction<float>", ".*/op:block_sums")) return;
+  for (const char* row : {"SharedTree/op:block_sums", "WarpShuffle/op:block_sums"})
+    EXPECT_NE(field_of(row, "busiest_unit"), "DRAM");
+  EXPECT_GT(of("SharedTree/op:block_sums", "shared_requests"), 3 * of("WarpShuffle/op:block_sums", "shared_requests"));
+}
+
 }  // namespace
 }  // namespace warpmark::test

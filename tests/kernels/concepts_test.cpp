@@ -127,6 +127,15 @@ TEST_F(SharedMemoryOnGpu, ReductionsTakeAPartBlock) {
   }
 }
 
+TEST_F(SharedMemoryOnGpu, BlockSumsFollowOneAnother) {
+  const DeviceBuffer<float> zeros(std::vector<float>(kBlockThreads, 0));
+  for (const auto method : {reduction::Method::kSharedTree, reduction::Method::kWarpShuffle}) {
+    DeviceBuffer<float> total(1);
+    reduction::reduce_blocks_often(method, zeros.data(), total.view(), nullptr);
+    EXPECT_EQ(total.to_host()[0], kBlockThreads * 2016);
+  }
+}
+
 TEST_F(SharedMemoryOnGpu, DotProductOfOneBlock) {
   const RandomBuffer<float> in(96 * occupancy::kDotItems, kWhole);
   double total = 0;
