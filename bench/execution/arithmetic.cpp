@@ -13,8 +13,10 @@ struct Arithmetic : GpuFixture {
     DeviceBuffer<T> out(8 * resident_threads());
     const double steps = static_cast<double>(out.size()) * kChains * kSteps;
     constexpr bool kFloating = std::is_floating_point_v<T>;
-    // The host has no __sinf or rsqrt, so those two are compared with the exact functions.
-    const Tolerance tolerance{.relative = Operation == Op::kFastSin || Operation == Op::kRsqrt ? 1e-5 : 0};
+    // The host has none of the approximations, so those are compared with the exact functions.
+    constexpr bool kApproximate = Operation == Op::kRsqrt || Operation == Op::kFastSin || Operation == Op::kFastLog ||
+                                  Operation == Op::kFastDivide;
+    const Tolerance tolerance{.relative = kApproximate ? 1e-5 : 0};
     const Job job{.work = Work::computing(kFloating ? steps * (Operation == Op::kFma ? 2 : 1) : 0),
                   .bound = kFloating ? kFmaBound<T> : Bound::kNone,
                   .run = [&](cudaStream_t stream) { run_on_card<Operation>(out.view(), stream); },
@@ -23,17 +25,29 @@ struct Arithmetic : GpuFixture {
   }
 };
 
-Claim against_add(const char* taught, const char* row, double low, double high) {
-  return {.taught = taught,
-          .row = row,
-          .over = "Arithmetic<float>/Throughput/op:add",
-          .low = low,
-          .high = high,
+constexpr const char* kAdd = "Arithmetic<float>/Throughput/op:add";
+
+/// The range allows a quarter either way.
+Claim takes_cycles(const char* what, const char* type, const char* op, double cycles) {
+  return {.taught = concat(what, " takes ", cycles, " cycles where an add takes 4."),
+          .row = concat("Arithmetic<", type, ">/Throughput/op:", op),
+          .over = kAdd,
+          .low = 0.75 * cycles / 4,
+          .high = 1.25 * cycles / 4,
           .era = era::kTesla,
           .range_is_taught = true};
 }
 
-constexpr double kNoLimit = std::numeric_limits<double>::infinity();
+Claim in_double(const char* taught, double low, double high, Claim::Cards cards) {
+  return {.taught = taught,
+          .row = "Arithmetic<double>/Throughput/op:add",
+          .over = kAdd,
+          .low = low,
+          .high = high,
+          .era = era::kKeplerOn,
+          .range_is_taught = true,
+          .cards = cards};
+}
 
 template <typename T>
 void add_rows(Rows& rows) {
@@ -52,7 +66,11 @@ void add_rows(Rows& rows) {
     add("minimum", &Arithmetic<T, Op::kMinimum>::throughput);
     add("convert", &Arithmetic<T, Op::kConvert>::throughput);
   }
-  if constexpr (std::is_same_v<T, float>) add("fast_sin", &Arithmetic<T, Op::kFastSin>::throughput);
+  if constexpr (std::is_same_v<T, float>) {
+    add("fast_sin", &Arithmetic<T, Op::kFastSin>::throughput);
+    add("fast_log", &Arithmetic<T, Op::kFastLog>::throughput);
+    add("fast_divide", &Arithmetic<T, Op::kFastDivide>::throughput);
+  }
 }
 
 const Family kFamily(
@@ -60,13 +78,13 @@ const Family kFamily(
      .group = "Execution",
      .explanation = "Runs the same number of each operation, in independent chains on every lane. Adds and multiplies "
                     "have a unit for each lane, special functions share a few, and a division is a short program.",
-     .claims = {against_add("A reciprocal takes 16 cycles where an add takes 4.",
-                            "Arithmetic<float>/Throughput/op:reciprocal", 3, 5),
-                against_add("__sinf takes 32 cycles where an add takes 4.", "Arithmetic<float>/Throughput/op:fast_sin",
-                            6, 10),
-                against_add("A division costs far more than an add.", "Arithmetic<float>/Throughput/op:divide", 8,
-                            kNoLimit),
-                against_add("double costs far more than float.", "Arithmetic<double>/Throughput/op:add", 8, kNoLimit)},
+     .claims =
+         {takes_cycles("A reciprocal square root", "float", "rsqrt", 16),
+          takes_cycles("__logf", "float", "fast_log", 16), takes_cycles("An integer multiply", "int", "multiply", 16),
+          takes_cycles("__fdividef", "float", "fast_divide", 20), takes_cycles("__sinf", "float", "fast_sin", 32),
+          takes_cycles("A square root", "float", "sqrt", 32), takes_cycles("A division", "float", "divide", 32),
+          in_double("On consumer cards double is 24 to 32 times slower than float.", 21, 36, Claim::Cards::kConsumer),
+          in_double("On data-centre cards double is half as fast as float.", 1.75, 2.25, Claim::Cards::kDataCentre)},
      .order = 350,
      .counter = "instructions",
      .code = code_in("kernels/execution/arithmetic.cu", {{"One kernel for every operation", {"chains_kernel"}}})},

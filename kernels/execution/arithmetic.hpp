@@ -20,6 +20,8 @@ enum class Op {
   kMinimum,
   kConvert,
   kFastSin,
+  kFastLog,
+  kFastDivide,
   kModulo,
   kMul24
 };
@@ -43,9 +45,13 @@ WARPMARK_HOST_DEVICE T float_step(T x, T y) {
 #ifdef __CUDA_ARCH__
   if constexpr (Operation == Op::kRsqrt) return rsqrt(x) + y;
   if constexpr (Operation == Op::kFastSin) return __sinf(x) + y;
+  if constexpr (Operation == Op::kFastLog) return __logf(x) + 2 * y;
+  if constexpr (Operation == Op::kFastDivide) return __fdividef(y, x) + y;
 #else
   if constexpr (Operation == Op::kRsqrt) return 1 / std::sqrt(x) + y;
   if constexpr (Operation == Op::kFastSin) return std::sin(x) + y;
+  if constexpr (Operation == Op::kFastLog) return std::log(x) + 2 * y;
+  if constexpr (Operation == Op::kFastDivide) return y / x + y;
 #endif
 }
 

@@ -112,5 +112,11 @@ TEST_F(ExecutionOnGpu, BlockSumsAloneAreNotBoundByDram) {
   EXPECT_GT(of("SharedTree/op:block_sums", "shared_requests"), 3 * of("WarpShuffle/op:block_sums", "shared_requests"));
 }
 
+TEST_F(ExecutionOnGpu, ApproximationsRunOnTheSpecialFunctionUnit) {
+  if (!count("Arithmetic<float>", "Throughput/op:(fast_log|fast_divide)")) return;
+  for (const char* row : {"Throughput/op:fast_log", "Throughput/op:fast_divide"})
+    EXPECT_EQ(field_of(row, "busiest_unit"), "the special-function unit");
+}
+
 }  // namespace
 }  // namespace warpmark::test
