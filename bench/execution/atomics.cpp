@@ -13,7 +13,10 @@ struct Atomics : GpuFixture {
     DeviceBuffer<T> counters(4 * resident_threads());
     const auto expected = periodic(kBlockThreads, [&](int counter) { return final_value(op, addresses, counter); });
     const Job job{.cache = Cache::kWarm,
-                  .prepare = [&](cudaStream_t stream) { counters.zero(stream); },
+                  .prepare =
+                      [&](cudaStream_t stream) {
+                        cuda_check(cudaMemsetAsync(counters.data(), first_value(op), counters.size_bytes(), stream));
+                      },
                   .run = [&](cudaStream_t stream) { contend(Where, op, addresses, counters.view(), stream); },
                   .check = [&] { return matches(counters, expected); }};
     state.counters["atomics_per_second"] = static_cast<double>(counters.size()) * kSteps / measure(state, job);
@@ -51,7 +54,15 @@ const Family kFamily(
       const Axis sweep("addresses", {1, 4, 32, kBlockThreads}, divides_block);
       add_pair<int>(rows, add, sweep);
       add_pair<int>(rows,
-                    {"op", {{"minimum", Op::kMinimum}, {"exchange", Op::kExchange}, {"cas", Op::kCompareAndSwap}}},
+                    {"op",
+                     {{"minimum", Op::kMinimum},
+                      {"exchange", Op::kExchange},
+                      {"cas", Op::kCompareAndSwap},
+                      {"subtract", Op::kSubtract},
+                      {"increment", Op::kIncrement},
+                      {"and", Op::kAnd},
+                      {"or", Op::kOr},
+                      {"xor", Op::kXor}}},
                     {"addresses", {1, kBlockThreads}, divides_block});
       add_pair<float>(rows, add, sweep);
     });

@@ -10,14 +10,23 @@
 namespace warpmark::atomics {
 namespace {
 
+constexpr unsigned kNeverReached = 1U << 30U;  // Where atomicInc would start again from 0.
+
 template <Op Operation, typename T>
 __device__ void hammer(T* counter) {
 #pragma unroll 8
   for (int step = 1; step <= kSteps; ++step) {
     if constexpr (Operation == Op::kAdd) atomicAdd(counter, static_cast<T>(step));
     if constexpr (Operation == Op::kExchange) atomicExch(counter, static_cast<T>(step));
-    if constexpr (Operation == Op::kMinimum && std::is_integral_v<T>) atomicMin(counter, -step);
-    if constexpr (Operation == Op::kCompareAndSwap && std::is_integral_v<T>) atomicCAS(counter, step - 1, step);
+    if constexpr (std::is_integral_v<T>) {
+      if constexpr (Operation == Op::kMinimum) atomicMin(counter, -step);
+      if constexpr (Operation == Op::kCompareAndSwap) atomicCAS(counter, step - 1, step);
+      if constexpr (Operation == Op::kSubtract) atomicSub(counter, step);
+      if constexpr (Operation == Op::kIncrement) atomicInc(reinterpret_cast<unsigned*>(counter), kNeverReached);
+      if constexpr (Operation == Op::kAnd) atomicAnd(counter, ~step);
+      if constexpr (Operation == Op::kOr) atomicOr(counter, step);
+      if constexpr (Operation == Op::kXor) atomicXor(counter, xor_operand(threadIdx.x, step));
+    }
   }
 }
 
@@ -46,8 +55,11 @@ auto kernel_in(Space space) {
 
 template <typename T>
 void contend(Space space, Op op, int addresses, DeviceSpan<T> counters, cudaStream_t stream) {
-  const std::array kernels{kernel_in<Op::kAdd, T>(space), kernel_in<Op::kMinimum, T>(space),
-                           kernel_in<Op::kExchange, T>(space), kernel_in<Op::kCompareAndSwap, T>(space)};
+  const std::array kernels{kernel_in<Op::kAdd, T>(space),      kernel_in<Op::kMinimum, T>(space),
+                           kernel_in<Op::kExchange, T>(space), kernel_in<Op::kCompareAndSwap, T>(space),
+                           kernel_in<Op::kSubtract, T>(space), kernel_in<Op::kIncrement, T>(space),
+                           kernel_in<Op::kAnd, T>(space),      kernel_in<Op::kOr, T>(space),
+                           kernel_in<Op::kXor, T>(space)};
   launch(kernels[static_cast<int>(op)], one_thread_each(counters.size), stream, counters.data, addresses);
 }
 

@@ -1,3 +1,5 @@
+#include <warpmark/text.hpp>
+
 #include "tests/helpers/mechanism_test.hpp"
 
 namespace warpmark::test {
@@ -116,6 +118,16 @@ TEST_F(ExecutionOnGpu, ApproximationsRunOnTheSpecialFunctionUnit) {
   if (!count("Arithmetic<float>", "Throughput/op:(fast_log|fast_divide)")) return;
   for (const char* row : {"Throughput/op:fast_log", "Throughput/op:fast_divide"})
     EXPECT_EQ(field_of(row, "busiest_unit"), "the special-function unit");
+}
+
+TEST_F(ExecutionOnGpu, EveryKindOfAtomicReachesMemoryAsOftenAsAnAdd) {
+  if (!count("Atomics<int>", ".*/op:(add|subtract|increment|and|or|xor)/addresses:256")) return;
+  for (const std::string op : {"subtract", "increment", "and", "or", "xor"}) {
+    for (const std::string space : {"Global/op:", "Shared/op:"})
+      EXPECT_EQ(of(concat(space, op, "/addresses:256"), "atomic_requests"),
+                of(space + "add/addresses:256", "atomic_requests"))
+          << op;
+  }
 }
 
 }  // namespace
