@@ -16,7 +16,7 @@ struct Case {
   float high;
 };
 
-template <typename T, bool Intrinsic>
+template <typename T, Sum* Kernel, bool Approximate>
 struct FastMath : GpuFixture {
   void function_sums(benchmark::State& state, const Case& what) {
     constexpr int kTerms = 256;
@@ -29,9 +29,7 @@ struct FastMath : GpuFixture {
       return sum;
     });
 
-    const auto run = [&](cudaStream_t stream) {
-      sum_function(what.function, Intrinsic, arguments.view(), kTerms, sums.view(), stream);
-    };
+    const auto run = [&](cudaStream_t stream) { Kernel(what.function, arguments.view(), kTerms, sums.view(), stream); };
     const auto check = [&] {
       return matches(sums, expected, {.relative = 2e-5, .absolute = 2e-4}) & within_documented_error(state, what);
     };
@@ -43,14 +41,14 @@ struct FastMath : GpuFixture {
   Verdict within_documented_error(benchmark::State& state, const Case& what) {
     const RandomBuffer<T> arguments(std::size_t{1} << 20U, {.seed = 2, .low = what.low, .high = what.high});
     DeviceBuffer<T> results(arguments.size());
-    sum_function(what.function, Intrinsic, arguments.view(), 1, results.view(), nullptr);
+    Kernel(what.function, arguments.view(), 1, results.view(), nullptr);
     const std::vector<T> values = results.to_host();
 
     double worst_ulp = 0;
     double worst = 0;
     for (std::size_t i = 0; i < values.size(); ++i) {
       const double rounded = static_cast<T>(exact(what.function, arguments[i]));
-      const Tolerance allowed{.absolute = allowed_error(what.function, Intrinsic, arguments[i])};
+      const Tolerance allowed{.absolute = allowed_error(what.function, Approximate, arguments[i])};
       if (!allowed.accepts(values[i], rounded))
         return close_to(concat("f(", arguments[i], ")"), values[i], rounded, allowed);
       worst = std::max(worst, std::abs(values[i] - rounded));
@@ -78,18 +76,30 @@ const Family kFamily(
                  .over = "FastMath<float>/Accurate/op:exp",
                  .metric = "max_error_ulp",
                  .low = 1.5,
+                 .era = era::kTeslaOn},
+                {.taught = "-use_fast_math makes the same source faster.",
+                 .row = "FastMath<float>/Accurate/op:sin",
+                 .over = "FastMath<float>/UseFastMath/op:sin",
+                 .low = 1.5,
+                 .era = era::kTeslaOn},
+                {.taught = "-use_fast_math makes it less exact.",
+                 .row = "FastMath<float>/UseFastMath/op:exp",
+                 .over = "FastMath<float>/Accurate/op:exp",
+                 .metric = "max_error_ulp",
+                 .low = 1.5,
                  .era = era::kTeslaOn}},
      .order = 360,
      .counter = "max_error_ulp",
-     .code = code_in("kernels/execution/fast_math.cu", {{"Each function beside its intrinsic", {"evaluate"}}})},
+     .code = code_in("kernels/execution/fast_math.cuh", {{"Each function beside its intrinsic", {"evaluate"}}})},
     [](Rows& rows) {
       const Choice<Case> cases("op", {{"sin", {Function::kSin, -3.14159F, 3.14159F}},
                                       {"exp", {Function::kExp, -10, 10}},
                                       {"log", {Function::kLog, 2.01F, 100}},
                                       {"pow", {Function::kPow, 2.01F, 10}},
                                       {"divide", {Function::kDivide, 1, 100}}});
-      rows.add("Accurate", &FastMath<float, false>::function_sums, cases);
-      rows.add("Intrinsic", &FastMath<float, true>::function_sums, cases);
+      rows.add("Accurate", &FastMath<float, sum_accurately, false>::function_sums, cases);
+      rows.add("Intrinsic", &FastMath<float, sum_by_intrinsics, true>::function_sums, cases);
+      rows.add("UseFastMath", &FastMath<float, sum_under_flag, true>::function_sums, cases);
     });
 
 }  // namespace

@@ -1,46 +1,18 @@
 // sinf and its kin are programs of dozens of instructions, right to the last bits for any argument. __sinf is one
 // instruction of the special-function unit, good to about 21 bits for small ones. This file is never built with
 // -use_fast_math, which would turn the first kind into the second.
-#include <array>
-#include <cmath>
-
-#include <warpmark/launch.cuh>
-
-#include "kernels/execution/fast_math.hpp"
+#include "kernels/execution/fast_math.cuh"
 
 namespace warpmark::fast_math {
-namespace {
 
-template <Function F, bool Intrinsic>
-__device__ float evaluate(float x, float operand) {
-  if constexpr (F == Function::kSin) return Intrinsic ? __sinf(x) : sinf(x);
-  if constexpr (F == Function::kExp) return Intrinsic ? __expf(x) : expf(x);
-  if constexpr (F == Function::kLog) return Intrinsic ? __logf(x) : logf(x);
-  if constexpr (F == Function::kPow) return Intrinsic ? __powf(x, operand) : powf(x, operand);
-  if constexpr (F == Function::kDivide) return Intrinsic ? __fdividef(operand, x) : operand / x;
+void sum_accurately(Function function, DeviceSpan<const float> arguments, int terms, DeviceSpan<float> sums,
+                    cudaStream_t stream) {
+  start_sums<false>(function, arguments, terms, sums, stream);
 }
 
-template <Function F, bool Intrinsic>
-__global__ void sum_kernel(DeviceSpan<const float> arguments, float operand, int terms, DeviceSpan<float> sums) {
-  if (thread_index() >= sums.size) return;
-  float x = arguments[thread_index() % arguments.size];
-  float sum = 0;
-#pragma unroll 8
-  for (int term = 0; term < terms; ++term, x += kSpacing) sum += evaluate<F, Intrinsic>(x, operand);
-  sums[thread_index()] = sum;
-}
-
-template <bool Intrinsic>
-constexpr std::array kKernels{sum_kernel<Function::kSin, Intrinsic>, sum_kernel<Function::kExp, Intrinsic>,
-                              sum_kernel<Function::kLog, Intrinsic>, sum_kernel<Function::kPow, Intrinsic>,
-                              sum_kernel<Function::kDivide, Intrinsic>};
-
-}  // namespace
-
-void sum_function(Function function, bool intrinsic, DeviceSpan<const float> arguments, int terms,
-                  DeviceSpan<float> sums, cudaStream_t stream) {
-  launch((intrinsic ? kKernels<true> : kKernels<false>)[static_cast<int>(function)], one_thread_each(sums.size), stream,
-         arguments, kOperand, terms, sums);
+void sum_by_intrinsics(Function function, DeviceSpan<const float> arguments, int terms, DeviceSpan<float> sums,
+                       cudaStream_t stream) {
+  start_sums<true>(function, arguments, terms, sums, stream);
 }
 
 }  // namespace warpmark::fast_math

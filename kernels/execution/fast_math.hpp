@@ -18,8 +18,11 @@ inline constexpr float kOperand = 2.5F;
 inline constexpr float kSpacing = 1.0F / 1024;  // Between the arguments of one sum.
 
 /// sums[i] = f(x) + f(x + kSpacing) + … for `terms` terms, from x = arguments[i % arguments.size].
-void sum_function(Function function, bool intrinsic, DeviceSpan<const float> arguments, int terms,
-                  DeviceSpan<float> sums, cudaStream_t stream);
+using Sum = void(Function function, DeviceSpan<const float> arguments, int terms, DeviceSpan<float> sums,
+                 cudaStream_t stream);
+Sum sum_accurately;
+Sum sum_by_intrinsics;
+Sum sum_under_flag;  ///< The source of the first, built with -use_fast_math.
 
 /// The function in double, which is exact as far as a float can tell.
 double exact(Function function, float x);

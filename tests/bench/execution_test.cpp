@@ -67,6 +67,7 @@ TEST_F(ExecutionOnGpu, FastMathIntrinsicsAreFewerInstructions) {
   if (!count("FastMath<float>", ".*")) return;
   for (const std::string op : {"sin", "exp", "log", "pow", "divide"}) {
     EXPECT_GT(of("Accurate/op:" + op, "instructions"), 1.2 * of("Intrinsic/op:" + op, "instructions")) << op;
+    EXPECT_LE(of("UseFastMath/op:" + op, "instructions"), of("Intrinsic/op:" + op, "instructions")) << op;
   }
 }
 
