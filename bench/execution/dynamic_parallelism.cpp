@@ -9,7 +9,7 @@
 namespace warpmark::dynamic_parallelism {
 namespace {
 
-enum class From { kDevice, kHost, kFlattened };
+enum class From { kDevice, kHost, kFlattened, kRecursion };
 
 template <typename T, From Where>
 struct DynamicParallelism : GpuFixture {
@@ -26,6 +26,7 @@ struct DynamicParallelism : GpuFixture {
 
     const auto run = [&](cudaStream_t stream) {
       if (Where == From::kDevice) launch_from_device(segments, stream);
+      if (Where == From::kRecursion) launch_recursively(segments, stream);
       if (Where == From::kHost) launch_from_host(segments, host_starts.data(), stream);
       if (Where == From::kFlattened) launch_flattened(segments, stream);
     };
@@ -50,16 +51,23 @@ const Family kFamily(
                  .row = "DynamicParallelism<float>/FromHost/segments:8",
                  .over = "DynamicParallelism<float>/FromDevice/segments:8",
                  .low = 1.05,
+                 .era = era::kKeplerOn},
+                {.taught = "A kernel can call itself, and still beat launches from the host.",
+                 .row = "DynamicParallelism<float>/FromHost/segments:256",
+                 .over = "DynamicParallelism<float>/Recursive/segments:256",
+                 .low = 1.05,
                  .era = era::kKeplerOn}},
      .order = 420,
      .code = code_in("kernels/execution/dynamic_parallelism.cu",
                      {{"Slow: the host asks, waits and launches", {"launch_from_host"}},
-                      {"Faster: a kernel launches", {"launch_segments"}}})},
+                      {"Faster: a kernel launches", {"start_segment", "launch_segments"}}})},
     [](Rows& rows) {
       const Axis segments("segments", {8, 256}, {.high = 2000});  // The card queues 2,048 launches of its own.
       rows.add("FromHost", &DynamicParallelism<float, From::kHost>::uneven, segments);
       rows.add("FromDevice", &DynamicParallelism<float, From::kDevice>::uneven, segments);
       rows.add("Flattened", &DynamicParallelism<float, From::kFlattened>::uneven, segments);
+      rows.add("Recursive", &DynamicParallelism<float, From::kRecursion>::uneven,
+               Axis("segments", {8, 256}, {.high = 1000}));
     });
 
 }  // namespace

@@ -13,11 +13,21 @@ __global__ void scale_segment(Segments segments, unsigned segment) {
 }
 
 // A launch that fails leaves its segment unwritten, which the row's check finds.
-__global__ void launch_segments(Segments segments) {
-  const unsigned segment = thread_index();
-  if (segment >= segments.count()) return;
+__device__ void start_segment(const Segments& segments, unsigned segment) {
   const unsigned blocks = ceil_div<unsigned>(segments.starts[segment + 1] - segments.starts[segment], kBlockThreads);
   scale_segment<<<blocks, kBlockThreads, 0, cudaStreamFireAndForget>>>(segments, segment);
+}
+
+__global__ void launch_segments(Segments segments) {
+  if (thread_index() < segments.count()) start_segment(segments, thread_index());
+}
+
+// Each of its two threads takes half of the segments, and launches this same kernel until one segment is left.
+__global__ void halve(Segments segments, unsigned first, unsigned end) {
+  const unsigned middle = (first + end) / 2;
+  (threadIdx.x == 0 ? end : first) = middle;
+  if (end - first == 1) start_segment(segments, first);
+  if (end - first > 1) halve<<<1, 2, 0, cudaStreamFireAndForget>>>(segments, first, end);
 }
 
 __global__ void scale_all(Segments segments) {
@@ -35,6 +45,10 @@ __global__ void scale_all(Segments segments) {
 
 void launch_from_device(const Segments& segments, cudaStream_t stream) {
   launch(launch_segments, one_thread_each(segments.count()), stream, segments);
+}
+
+void launch_recursively(const Segments& segments, cudaStream_t stream) {
+  launch(halve, {1, 2}, stream, segments, 0U, segments.count());
 }
 
 void launch_from_host(const Segments& segments, unsigned* host_starts, cudaStream_t stream) {

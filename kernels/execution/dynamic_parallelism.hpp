@@ -17,6 +17,7 @@ struct Segments {
 };
 
 void launch_from_device(const Segments& segments, cudaStream_t stream);
+void launch_recursively(const Segments& segments, cudaStream_t stream);
 
 /// Fetches the starts into `host_starts`, which is pinned, and waits for them.
 void launch_from_host(const Segments& segments, unsigned* host_starts, cudaStream_t stream);

@@ -96,9 +96,10 @@ TEST_F(ExecutionOnGpu, MatMulTilesSaveLoads) {
 }
 
 TEST_F(ExecutionOnGpu, DynamicParallelismChildrenDoTheWork) {
-  if (!count("DynamicParallelism<float>", "From.*/segments:256")) return;
+  if (!count("DynamicParallelism<float>", "(From.*|Recursive)/segments:256")) return;
   // The parent is one block, so loads in these numbers can come only from kernels that it launched.
   EXPECT_GT(of("FromDevice/segments:256", "load_requests"), 0.9 * of("FromHost/segments:256", "load_requests"));
+  EXPECT_GT(of("Recursive/segments:256", "load_requests"), 0.9 * of("FromHost/segments:256", "load_requests"));
   EXPECT_GT(of("FromHost/segments:256", "load_requests"), 50000);
 }
 
