@@ -1,3 +1,4 @@
+#include <warpmark/device.hpp>
 #include <warpmark/text.hpp>
 
 #include "tests/helpers/mechanism_test.hpp"
@@ -129,6 +130,17 @@ TEST_F(ExecutionOnGpu, EveryKindOfAtomicReachesMemoryAsOftenAsAnAdd) {
       EXPECT_EQ(of(concat(space, op, "/addresses:256"), "atomic_requests"),
                 of(space + "add/addresses:256", "atomic_requests"))
           << op;
+  }
+}
+
+TEST_F(ExecutionOnGpu, AmdahlDoesTheSameWorkOnMoreProcessorsAndThenHitsL1) {
+  if (!count("Amdahl<float>", "(Split/serial_pct:5|Cached/op:table)/processors:(1|4|16)")) return;
+  EXPECT_NEAR(
+      of("Split/serial_pct:5/processors:4", "instructions") / of("Split/serial_pct:5/processors:1", "instructions"), 1,
+      0.01);
+  EXPECT_LT(of("Cached/op:table/processors:1", "l1_hit_pct"), 50);
+  if (multiprocessors() >= 16) {
+    EXPECT_GT(of("Cached/op:table/processors:16", "l1_hit_pct"), 95);
   }
 }
 
