@@ -28,7 +28,7 @@ set(concepts
   memory/latency memory/local_memory memory/particle_layout memory/pitch memory/texture memory/texture_filter
   memory/transpose
   execution/amdahl execution/arithmetic execution/atomics execution/barrier execution/block_size execution/divergence
-  execution/dynamic_parallelism execution/fast_math execution/mat_mul execution/occupancy
+  execution/dynamic_parallelism execution/fast_math execution/intensity execution/mat_mul execution/occupancy
   execution/reduction execution/vector_add
   transfer/async_streams transfer/bidirectional transfer/concurrent_kernels transfer/copy_batching transfer/host_copy
   transfer/host_memory transfer/launch_cost transfer/module_load transfer/peer_copy transfer/residency

@@ -144,5 +144,12 @@ TEST_F(ExecutionOnGpu, AmdahlDoesTheSameWorkOnMoreProcessorsAndThenHitsL1) {
   }
 }
 
+TEST_F(ExecutionOnGpu, IntensityMovesTheLimitFromDramToArithmetic) {
+  if (!count("Intensity<float>", "Kernel/flops_per_byte:(1|256)")) return;
+  EXPECT_EQ(limiter_of("Kernel/flops_per_byte:1"), "DRAM");
+  EXPECT_EQ(limiter_of("Kernel/flops_per_byte:256"), "arithmetic");
+  EXPECT_NEAR(of("Kernel/flops_per_byte:256", "dram_bytes") / of("Kernel/flops_per_byte:1", "dram_bytes"), 1, 0.1);
+}
+
 }  // namespace
 }  // namespace warpmark::test
