@@ -83,5 +83,12 @@ TEST_F(TransferOnGpu, RowsThatCrossTheLinkSaySo) {
   for (const auto& row : run.rows()) EXPECT_EQ(row.at("depends_on"), "link") << row.at("name");
 }
 
+TEST_F(TransferOnGpu, ASynchronizeBlocksTheHostAndALaunchDoesNot) {
+  const BenchRun run = run_bench("bench", {"--benchmark_filter=^HostOverlap"});
+  EXPECT_EQ(run.exit_code, 0) << run.out;
+  // The kernel that it waits for has a million dependent steps, so this holds at any clock and under any load.
+  EXPECT_GT(run.value("HostOverlap/Synchronize", "blocked_us"), 10 * run.value("HostOverlap/Launch", "blocked_us"));
+}
+
 }  // namespace
 }  // namespace warpmark::test
