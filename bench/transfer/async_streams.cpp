@@ -25,10 +25,14 @@ struct AsyncStreams : GpuFixture {
     const HostArray<T> in(Kind, kCount, kValues);
     const HostArray<T> out(Kind, kCount);
     DeviceBuffer<T> device(kCount);
+    DeviceBuffer<char> scratch(kKiB);
     const StreamGroup streams(stream_count);
-    const auto chunks = [&] { queue_chunks<T>({in.data(), device.view(), out.view(), work}, Order, streams); };
+    const auto chunks = [&] {
+      queue_chunks<T>({in.data(), device.view(), out.view(), work, scratch.view()}, Order, streams);
+    };
 
-    constexpr bool kHostWaits = Kind == HostKind::kPageable || Order == Schedule::kImplicitSync;
+    constexpr bool kHostWaits = Kind == HostKind::kPageable || Order == Schedule::kImplicitSync ||
+                                Order == Schedule::kPinnedAllocation || Order == Schedule::kDeviceCopy;
     measure(state, {.work = {.bytes = 2.0 * kCount * sizeof(T), .flops = kCount * work.flops()},
                     .clock = kHostWaits ? Clock::kEvents : Clock::kGatedEvents,
                     .run = [&](cudaStream_t stream) { streams.branch_from(stream, chunks); },
@@ -63,21 +67,34 @@ const Family kFamily(
                  .row = "AsyncStreams<float>/DepthFirst/streams:8",
                  .over = "AsyncStreams<float>/BreadthFirst/streams:8",
                  .low = 1.1,
-                 .era = era::kFermi}},
+                 .era = era::kFermi},
+                {.taught = "Allocating pinned memory makes streams wait for each other.",
+                 .row = "AsyncStreams<float>/PinnedAllocation/streams:8",
+                 .over = "AsyncStreams<float>/DepthFirst/streams:8",
+                 .low = 1.3,
+                 .era = era::kFermiOn},
+                {.taught = "A copy within the card makes streams wait for each other.",
+                 .row = "AsyncStreams<float>/DeviceCopy/streams:8",
+                 .over = "AsyncStreams<float>/DepthFirst/streams:8",
+                 .low = 1.3,
+                 .era = era::kFermiOn}},
      .order = 550,
-     .code = code_in("kernels/transfer/async_streams.cpp", {{"Slow", {"queue_chunks"}}})},
+     .code = code_in("kernels/transfer/async_streams.cpp", {{"Slow: one stage at a time", {"all_at_once"}},
+                                                            {"Fast: a stream for each chunk", {"depth_first"}}})},
     [](Rows& rows) {
       const AxisLimits divides_data{.high = 128, .power_of_two = true};
       const Axis<std::size_t> sweep("streams", {2, 4, 8, 16}, divides_data);
       const Axis<std::size_t> eight("streams", {8}, divides_data);
-      rows.add("Serial", &AsyncStreams<float>::pipeline, unnamed(1U));
+      rows.add("Serial", &AsyncStreams<float, Schedule::kSerial>::pipeline, unnamed(1U));
       rows.add("DepthFirst", &AsyncStreams<float>::pipeline, sweep);
       rows.add("BreadthFirst", &AsyncStreams<float, Schedule::kBreadthFirst>::pipeline, sweep);
       rows.add("Pageable", &AsyncStreams<float, Schedule::kDepthFirst, HostKind::kPageable>::pipeline, eight);
       rows.add("DefaultStream", &AsyncStreams<float, Schedule::kDefaultStream>::pipeline, eight);
       rows.add("ImplicitSync", &AsyncStreams<float, Schedule::kImplicitSync>::pipeline, eight);
+      rows.add("PinnedAllocation", &AsyncStreams<float, Schedule::kPinnedAllocation>::pipeline, eight);
+      rows.add("DeviceCopy", &AsyncStreams<float, Schedule::kDeviceCopy>::pipeline, eight);
       rows.add("Serial", &AsyncStreams<float>::compute_only, FixedAxis{"op", "compute_only"});
-      rows.add("Serial", &AsyncStreams<double>::pipeline, unnamed(1U));
+      rows.add("Serial", &AsyncStreams<double, Schedule::kSerial>::pipeline, unnamed(1U));
       rows.add("DepthFirst", &AsyncStreams<double>::pipeline, eight);
     });
 

@@ -2,38 +2,84 @@
 // different streams. Anything that makes one stream wait for all the others puts them back in line.
 #include "kernels/transfer/async_streams.hpp"
 
+#include <vector>
+
 #include <warpmark/buffer.hpp>
 
 namespace warpmark::async_streams {
+namespace {
+
+/// The three stages of one chunk.
+template <typename T>
+struct Chunk {
+  Chunk(const Pipeline<T>& whole, std::size_t index, std::size_t count)
+      : first(index * (whole.device.size / count)),
+        on_card(whole.device.subspan(first, whole.device.size / count)),
+        pipeline(whole) {}
+
+  void copy_in(cudaStream_t stream) const { copy_async(on_card, pipeline.host_in + first, stream); }
+  void compute(cudaStream_t stream) const { run_busy_work(on_card.data, on_card, pipeline.work, stream); }
+  void copy_out(cudaStream_t stream) const {
+    copy_async(pipeline.host_out.subspan(first, on_card.size), on_card.data, stream);
+  }
+
+  std::size_t first;
+  DeviceSpan<T> on_card;
+  const Pipeline<T>& pipeline;
+};
+
+template <typename T>
+void all_at_once(const Pipeline<T>& pipeline, cudaStream_t stream) {
+  const Chunk<T> everything(pipeline, 0, 1);
+  everything.copy_in(stream);
+  everything.compute(stream);
+  everything.copy_out(stream);
+}
+
+template <typename T>
+void depth_first(const Pipeline<T>& pipeline, const StreamGroup& streams) {
+  for (std::size_t n = 0; n < streams.size(); ++n) {
+    const Chunk<T> chunk(pipeline, n, streams.size());
+    chunk.copy_in(streams[n]);
+    chunk.compute(streams[n]);
+    chunk.copy_out(streams[n]);
+  }
+}
+
+template <typename T>
+void breadth_first(const Pipeline<T>& pipeline, const StreamGroup& streams) {
+  const std::size_t count = streams.size();
+  for (std::size_t n = 0; n < count; ++n) Chunk<T>(pipeline, n, count).copy_in(streams[n]);
+  for (std::size_t n = 0; n < count; ++n) Chunk<T>(pipeline, n, count).compute(streams[n]);
+  for (std::size_t n = 0; n < count; ++n) Chunk<T>(pipeline, n, count).copy_out(streams[n]);
+}
+
+// Depth first, with one of the calls that are said to make streams wait for each other.
+template <typename T>
+void with_a_mistake(const Pipeline<T>& pipeline, const StreamGroup& streams, Schedule mistake) {
+  std::vector<PinnedBuffer<char>> pinned;  // Freed only at the end, since freeing waits too.
+  const std::size_t half = pipeline.scratch.size / 2;
+  for (std::size_t n = 0; n < streams.size(); ++n) {
+    Owned<void*, cudaFree> temporary;  // cudaFree waits for the whole card.
+    if (mistake == Schedule::kImplicitSync) cuda_check(cudaMalloc(temporary.put(), kKiB));
+    if (mistake == Schedule::kPinnedAllocation) pinned.emplace_back(kKiB);
+    const Chunk<T> chunk(pipeline, n, streams.size());
+    chunk.copy_in(streams[n]);
+    chunk.compute(mistake == Schedule::kDefaultStream ? nullptr : streams[n]);
+    chunk.copy_out(streams[n]);
+    if (mistake == Schedule::kDeviceCopy)
+      cuda_check(cudaMemcpy(pipeline.scratch.data, &pipeline.scratch[half], half, cudaMemcpyDeviceToDevice));
+  }
+}
+
+}  // namespace
 
 template <typename T>
 void queue_chunks(const Pipeline<T>& pipeline, Schedule schedule, const StreamGroup& streams) {
-  const std::size_t size = pipeline.device.size / streams.size();
-  const auto on_device = [&](std::size_t chunk) { return pipeline.device.subspan(chunk * size, size); };
-  const auto copy_in = [&](std::size_t chunk) {
-    copy_async(on_device(chunk), pipeline.host_in + chunk * size, streams[chunk]);
-  };
-  const auto compute = [&](std::size_t chunk) {
-    run_busy_work(on_device(chunk).data, on_device(chunk), pipeline.work,
-                  schedule == Schedule::kDefaultStream ? nullptr : streams[chunk]);
-  };
-  const auto copy_out = [&](std::size_t chunk) {
-    copy_async(pipeline.host_out.subspan(chunk * size, size), on_device(chunk).data, streams[chunk]);
-  };
-
-  if (schedule == Schedule::kBreadthFirst) {
-    for (std::size_t chunk = 0; chunk < streams.size(); ++chunk) copy_in(chunk);
-    for (std::size_t chunk = 0; chunk < streams.size(); ++chunk) compute(chunk);
-    for (std::size_t chunk = 0; chunk < streams.size(); ++chunk) copy_out(chunk);
-    return;
-  }
-  for (std::size_t chunk = 0; chunk < streams.size(); ++chunk) {
-    Owned<void*, cudaFree> temporary;  // cudaFree waits for the whole card.
-    if (schedule == Schedule::kImplicitSync) cuda_check(cudaMalloc(temporary.put(), kKiB));
-    copy_in(chunk);
-    compute(chunk);
-    copy_out(chunk);
-  }
+  if (schedule == Schedule::kSerial) return all_at_once(pipeline, streams[0]);
+  if (schedule == Schedule::kDepthFirst) return depth_first(pipeline, streams);
+  if (schedule == Schedule::kBreadthFirst) return breadth_first(pipeline, streams);
+  with_a_mistake(pipeline, streams, schedule);
 }
 
 template void queue_chunks(const Pipeline<float>&, Schedule, const StreamGroup&);

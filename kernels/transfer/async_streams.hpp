@@ -8,10 +8,13 @@
 namespace warpmark::async_streams {
 
 enum class Schedule {
-  kDepthFirst,     ///< All three stages of one chunk are queued, then those of the next.
-  kBreadthFirst,   ///< All the copies in, then all the kernels, then all the copies out.
-  kDefaultStream,  ///< Depth first, but the kernels were left on the default stream.
-  kImplicitSync,   ///< Depth first, with a buffer allocated and freed for each chunk.
+  kSerial,            ///< All the data at once, on one stream.
+  kDepthFirst,        ///< All three stages of one chunk are queued, then those of the next.
+  kBreadthFirst,      ///< All the copies in, then all the kernels, then all the copies out.
+  kDefaultStream,     ///< Depth first, but the kernels were left on the default stream.
+  kImplicitSync,      ///< Depth first, with a buffer allocated and freed for each chunk.
+  kPinnedAllocation,  ///< Depth first, with pinned memory allocated for each chunk.
+  kDeviceCopy,        ///< Depth first, with a small cudaMemcpy within the card after each chunk.
 };
 
 /// Copy in, compute, copy out.
@@ -21,6 +24,7 @@ struct Pipeline {
   DeviceSpan<T> device;
   DeviceSpan<T> host_out;
   BusyWork work;
+  DeviceSpan<char> scratch;  ///< A few bytes for `kDeviceCopy`.
 };
 
 /// Cuts the data into a chunk for each stream, whose number must divide it.
