@@ -8,19 +8,17 @@
 namespace warpmark::zero_copy {
 namespace {
 
-template <typename T, bool Mapped>
+template <typename T, bool Mapped, HostKind Kind = HostKind::kPinned>
 struct ZeroCopy : GpuFixture {
   void host_data(benchmark::State& state, int reads, unsigned stride) {
     constexpr unsigned kCount = 128 * kMiB / sizeof(T);  // More than L2, which could otherwise keep it between reads.
     const Random<T> values;
-    const HostArray<T> host(HostKind::kPinned, kCount, values);
+    const HostArray<T> host(Kind, kCount, values);
     DeviceBuffer<T> copy(Mapped ? 0 : kCount);
     DeviceBuffer<T> out(kCount);
 
-    const auto run = [&](cudaStream_t stream) {
-      if (!Mapped) copy_async(copy.view(), host.data(), stream);
-      for (int n = 0; n < reads; ++n) read_all(Mapped ? host.data() : copy.data(), out.view(), stride, stream);
-    };
+    const Reads<T> job{host.data(), out.view(), stride, reads};
+    const auto run = [&](cudaStream_t on) { Mapped ? read_in_place(job, on) : copy_then_read(job, copy.view(), on); };
     const auto check = [&] { return matches(out, [&](unsigned i) { return values(element_of(i, stride, kCount)); }); };
     measure(state, {.work = Work::moving(out.size_bytes()), .bound = Bound::kHostToDevice, .run = run, .check = check});
   }
@@ -32,6 +30,8 @@ void add_pair(Rows& rows, int times, int apart) {
   const Axis stride("stride", {apart}, {.high = 1024, .power_of_two = true});
   rows.add("CopyThenRun", &ZeroCopy<T, false>::host_data, reads, stride);
   rows.add("Mapped", &ZeroCopy<T, true>::host_data, reads, stride);
+  if (times == 1 && apart == 1)
+    rows.add("Registered", &ZeroCopy<T, true, HostKind::kRegistered>::host_data, reads, stride);
 }
 
 const Family kFamily(
@@ -51,7 +51,9 @@ const Family kFamily(
                  .era = era::kTeslaOn}},
      .order = 540,
      .counter = "dram_bytes",
-     .code = code_in("kernels/transfer/zero_copy.cu", {{"The kernel", {"read_kernel"}}})},
+     .code = code_in("kernels/transfer/zero_copy.cu",
+                     {{"Faster for data that is read again", {"copy_then_read"}},
+                      {"Faster for data that is read once, in order", {"read_in_place"}}})},
     [](Rows& rows) {
       add_pair<float>(rows, 1, 1);
       add_pair<float>(rows, 8, 1);

@@ -12,8 +12,19 @@ WARPMARK_HOST_DEVICE unsigned element_of(unsigned thread, unsigned stride, unsig
   return thread % (count / stride) * stride + thread / (count / stride);
 }
 
-/// out[thread] = in[its element]. `in` may be pinned host memory.
+/// out[thread] = pinned[its element], `reads` times over.
 template <typename T>
-void read_all(const T* in, DeviceSpan<T> out, unsigned stride, cudaStream_t stream);
+struct Reads {
+  T* pinned;
+  DeviceSpan<T> out;
+  unsigned stride;
+  int reads;
+};
+
+template <typename T>
+void copy_then_read(const Reads<T>& job, DeviceSpan<T> copy, cudaStream_t stream);
+
+template <typename T>
+void read_in_place(const Reads<T>& job, cudaStream_t stream);
 
 }  // namespace warpmark::zero_copy

@@ -90,5 +90,10 @@ TEST_F(TransferOnGpu, ASynchronizeBlocksTheHostAndALaunchDoesNot) {
   EXPECT_GT(run.value("HostOverlap/Synchronize", "blocked_us"), 10 * run.value("HostOverlap/Launch", "blocked_us"));
 }
 
+TEST_F(TransferOnGpu, RegisteredMemoryIsReadWhereItLies) {
+  if (!count("ZeroCopy<float>", "(Mapped|Registered)/reads:1/stride:1")) return;
+  EXPECT_NEAR(of("Registered/reads:1/stride:1", "dram_bytes") / of("Mapped/reads:1/stride:1", "dram_bytes"), 1, 0.2);
+}
+
 }  // namespace
 }  // namespace warpmark::test
