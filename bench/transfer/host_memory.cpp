@@ -29,6 +29,22 @@ struct HostMemory : GpuFixture {
                     .check = [&] { return carries_data(array.value()); }});
   }
 
+  /// Ordinary memory gets its pages only when they are first written.
+  void first_writing(benchmark::State& state, std::size_t bytes) {
+    Owned<void*, detail::free_host> memory;
+    const auto allocate = [&](cudaStream_t) {
+      require_host_memory(static_cast<double>(bytes));
+      memory = {};
+      if ((*memory.put() = std::malloc(bytes)) == nullptr) throw std::bad_alloc();
+    };
+    const auto written = [&] { return static_cast<char*>(static_cast<void*>(memory)); };
+    measure(state, {.work = Work::moving(bytes),
+                    .clock = Clock::kHost,
+                    .prepare = allocate,
+                    .run = [&](cudaStream_t) { std::fill_n(written(), bytes, 1); },
+                    .check = [&] { return matches_on_host(written(), bytes, [](std::size_t) { return 1; }); }});
+  }
+
   void registering(benchmark::State& state, std::size_t bytes) {
     const HostArray<float> array(Kind, bytes / sizeof(float));
     Registration registration;
@@ -69,10 +85,10 @@ const Family kFamily(
      .group = "Host and device",
      .explanation = "Times allocating each kind of host memory, pinning it, and reading it from the CPU. Pinning works "
                     "page by page, and write-combined memory bypasses the CPU's caches.",
-     .claims = {{.taught = "Pinned memory is dear to allocate.",
-                 .row = "HostMemory/Pinned/op:allocate/size:64MiB",
-                 .over = "HostMemory/Pageable/op:allocate/size:64MiB",
-                 .low = 1.5,
+     .claims = {{.taught = "Pinning is expensive: it adds half or more to what ordinary memory costs.",
+                 .row = "HostMemory/Registered/op:register/size:64MiB",
+                 .over = "HostMemory/Pageable/op:first_write/size:64MiB",
+                 .low = 0.5,
                  .era = era::kTeslaOn,
                  .judges_host = true},
                 {.taught = "The CPU reads write-combined memory very slowly.",
@@ -82,13 +98,15 @@ const Family kFamily(
                  .era = era::kTeslaOn,
                  .judges_host = true}},
      .order = 510,
-     .code = code_in("bench/transfer/host_memory.cpp", {{"Allocating, with the first write", {"allocating"}},
-                                                        {"Pinning memory that is there", {"registering"}}})},
+     .code = code_in("bench/transfer/host_memory.cpp",
+                     {{"What ordinary memory costs", {"first_writing"}}, {"What pinning adds", {"registering"}}})},
     [](Rows& rows) {
       add_kind<HostKind::kPageable>(rows, "Pageable");
       add_kind<HostKind::kPinned>(rows, "Pinned");
       add_kind<HostKind::kWriteCombined>(rows, "WriteCombined");
       add_kind<HostKind::kRegistered>(rows, "Registered");
+      rows.add_cpu("Pageable", &HostMemory<HostKind::kPageable>::first_writing, FixedAxis{"op", "first_write"},
+                   size_of(64 * kMiB));
       rows.add("Registered", &HostMemory<HostKind::kPageable>::registering, FixedAxis{"op", "register"},
                size_of(64 * kMiB));
     });
