@@ -95,6 +95,11 @@ std::optional<double> floor_of(const Course& course, Machine machine, const Metr
   return machine == Machine::kOther && is_time(metric.name) ? std::optional(kFloorBetweenHosts) : std::nullopt;
 }
 
+void widen_to_floor(Level& level, const Course& course, std::optional<double> floor, Intervals& intervals) {
+  if (floor) level.margin = std::max(course.steps.size() > 1 ? level.margin : 0, intervals.margin(*floor));
+  level.creep_limit = std::max(level.creep_limit, level.margin);
+}
+
 void judge_by_level(RowComparison& row, const Sides& sides, const Level& level, const Courses& courses,
                     const Metric& metric) {
   const auto judge_from = [&](double log) {
@@ -132,18 +137,13 @@ Comparison compare_with_past(const History& past, const std::vector<Run>& now, c
   };
   Intervals intervals(std::count_if(courses.all().begin(), courses.all().end(), is_wanted), kFalseAlarmRisk,
                       kAssumedNoise);
-  const auto level_with_floor = [&](const Course& course, const RowComparison& row) {
-    Level level = courses.level(course, row.threshold);
-    const std::optional<double> floor = floor_of(course, machine, options.metric);
-    if (floor) level.margin = std::max(course.steps.size() > 1 ? level.margin : 0, intervals.margin(*floor));
-    level.creep_limit = std::max(level.creep_limit, level.margin);
-    return level;
-  };
   for (const Course& course : courses.all()) {
     std::optional<RowComparison> row = is_wanted(course) ? describe(course.sides, options) : std::nullopt;
     if (!row) continue;
     if (has_ratio(*row) && (course.steps.size() > 1 || !course.kept.commit.empty())) {
-      judge_by_level(*row, course.sides, level_with_floor(course, *row), courses, options.metric);
+      Level level = courses.level(course, row->threshold);
+      widen_to_floor(level, course, floor_of(course, machine, options.metric), intervals);
+      judge_by_level(*row, course.sides, level, courses, options.metric);
     } else if (row->base && row->now) {
       if (has_ratio(*row))
         row->ratio = ratio_of_two_runs(*row, course.sides, options.metric, machine == Machine::kSame, intervals);

@@ -30,7 +30,7 @@ struct KernelChange {
 };
 
 /// Worst first. Spilling more than before counts as a new spill, and so does any spill in a new kernel.
-std::vector<KernelChange> compare_resources(const Kernels& old, const Kernels& now, int threads,
+std::vector<KernelChange> compare_resources(const Kernels& before, const Kernels& now, int threads,
                                             const std::optional<Pattern>& may_spill);
 
 }  // namespace warpmark::tools
