@@ -102,6 +102,25 @@ TEST(Report, SweepsGetLinesAndVariantsGetBars) {
   EXPECT_EQ(charts[1].curves.at(0).points.at(1).label, "B");
 }
 
+/// The page for rows of the families that `context` describes.
+std::string page_of(const std::vector<json>& rows, json context) {
+  context["warpmark_format"] = 1;
+  const test::ScratchFolder folder;
+  const std::string page = folder.path("report.html");
+  const auto run = warpmark({"report", "-", "-o", page}, run_text(rows, context));
+  EXPECT_EQ(run.exit_code, 0) << run.err;
+  return test::read_file(page);
+}
+
+TEST(Report, NamesFiguresInWords) {
+  const std::string page =
+      page_of({row("F/A", 1, {{"bytes_per_second", 1e9}}), row("F/B", 2, {{"bytes_per_second", 5e8}})},
+              {{"ceilings", {{"dram_read", 3e12}, {"tensor_bf16", 8e14}}}});
+  EXPECT_THAT(page, HasSubstr("DRAM read <b>3 TB/s</b>"));
+  EXPECT_THAT(page, HasSubstr("tensor bf16 <b>800 TFLOP/s</b>"));
+  EXPECT_THAT(page, HasSubstr("bandwidth; higher is better"));
+}
+
 TEST(Report, MarkupAppearsAsText) {
   const std::string evil = "<script>'\"&";
   const json family{{"name", "F"},

@@ -49,9 +49,9 @@ std::string header_html(const std::vector<Run>& runs, const std::vector<std::str
   }
   std::vector<std::string> ceilings;
   for (const auto& [name, rate] : runs[0].ceilings) {
-    ceilings.push_back(
-        fmt::format("{} <b>{}</b>", xml(name),
-                    metric_text(name.starts_with("fma") ? "flops_per_second" : "bytes_per_second", rate)));
+    const bool counts_flops = name.starts_with("fma_") || name.starts_with("tensor_");
+    ceilings.push_back(fmt::format("{} <b>{}</b>", xml(in_words(name)),
+                                   metric_text(counts_flops ? "flops_per_second" : "bytes_per_second", rate)));
   }
   return html + (ceilings.empty() ? "" : fmt::format("<p>Measured ceilings: {}</p>", fmt::join(ceilings, " · ")));
 }
@@ -110,7 +110,7 @@ std::string counters_html(const Section& section, const std::vector<std::string>
         values.insert(*value);
     }
     if (!values.empty())
-      parts.push_back(fmt::format("{} from {} to {}", counter, metric_text(counter, *values.begin()),
+      parts.push_back(fmt::format("{} from {} to {}", in_words(counter), metric_text(counter, *values.begin()),
                                   metric_text(counter, *values.rbegin())));
   }
   return parts.empty() ? ""
@@ -141,7 +141,8 @@ std::string table_html(const Section& section, const std::vector<std::string>& l
   columns.insert(columns.end(), counters.begin(), counters.end());
   std::string html = fmt::format(R"(<details><summary>{}</summary><div class="scroll"><table><tr><th>Benchmark)",
                                  counted(section.entries.size(), "row"));
-  for (const std::string& column : columns) html += "<th>" + xml(column);
+  for (const std::string& column : columns)
+    html += fmt::format(R"(<th title="{}">{})", xml(column), xml(in_words(column)));
   for (const Entry& entry : section.entries) {
     for (std::size_t run = 0; run < labels.size(); ++run) {
       if (entry.in_run[run] != nullptr)

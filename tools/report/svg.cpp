@@ -219,7 +219,7 @@ std::string bars_html(const Chart& chart) {
 
 std::string figure_html(const Chart& chart) {
   return fmt::format("<figure><figcaption>{} <small>{}; {} is better</small></figcaption>{}</figure>\n",
-                     wrapping(chart.title), xml(chart.metric),
+                     wrapping(chart.title), xml(in_words(chart.metric)),
                      Metric(chart.metric).higher_is_better ? "higher" : "lower",
                      chart.x_title.empty() ? bars_html(chart) : lines_html(chart));
 }
