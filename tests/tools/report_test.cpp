@@ -121,6 +121,15 @@ TEST(Report, NamesFiguresInWords) {
   EXPECT_THAT(page, HasSubstr("bandwidth; higher is better"));
 }
 
+TEST(Report, ListsTheFamiliesInTeachingOrder) {
+  const json families = json::parse(R"([{"name": "Late", "group": "G", "order": 20},
+                                        {"name": "Early", "group": "G", "order": 10}, {"name": "Own", "group": "G"}])");
+  const std::string page = page_of({row("Own/A", 1), row("Late/A", 1), row("Early/A", 1)}, {{"families", families}});
+  EXPECT_THAT(page, HasSubstr(R"(<b>G:</b> <a href="#family-0">Early</a> · <a href="#family-1">Late</a> · )"
+                              R"(<a href="#family-2">Own</a>)"));
+  EXPECT_THAT(page, HasSubstr(R"(<h2 id="family-1">Late )"));
+}
+
 TEST(Report, MarkupAppearsAsText) {
   const std::string evil = "<script>'\"&";
   const json family{{"name", "F"},

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <limits>
 #include <set>
 #include <unordered_map>
 
@@ -188,6 +189,10 @@ std::vector<Section> sections_of(const std::vector<Run>& runs) {
   }
   std::vector<Section> sections;
   for (auto& [group, members] : groups.items) std::move(members.begin(), members.end(), std::back_inserter(sections));
+  std::ranges::stable_sort(sections, {}, [](const Section& section) {
+    const bool has_place = section.about != nullptr && section.about->order > 0;
+    return has_place ? section.about->order : std::numeric_limits<int>::max();
+  });
   if (!loose.entries.empty()) sections.push_back(std::move(loose));
   return sections;
 }

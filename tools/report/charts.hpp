@@ -54,7 +54,7 @@ struct Section {
   std::vector<Entry> entries{};
 };
 
-/// By group, in the order of the runs, which must outlive them.
+/// In teaching order; families that have none follow by group. The runs must outlive the sections.
 std::vector<Section> sections_of(const std::vector<Run>& runs);
 
 /// A short name for each run that tells it from the others.

@@ -7,6 +7,7 @@
 #include <array>
 #include <set>
 
+#include "common/groups.hpp"
 #include "tools/judge/claims.hpp"
 #include "tools/print/history_output.hpp"
 #include "tools/print/markup.hpp"
@@ -81,6 +82,28 @@ std::string first_screen(const std::vector<Section>& sections, const std::vector
     html +=
         "<div><figure><figcaption>Taught, but not so on this card</figcaption><ul>" + fallen + "</ul></figure></div>";
   return R"(<div class="tiles first">)" + html + "</div>";
+}
+
+std::string contents_html(const std::vector<Section>& sections) {
+  Groups<std::vector<std::string>> links;
+  for (std::size_t n = 0; n < sections.size(); ++n) {
+    links[sections[n].about == nullptr ? "" : sections[n].about->group].push_back(
+        fmt::format(R"(<a href="#family-{}">{}</a>)", n, xml(sections[n].family)));
+  }
+  std::string html = "<nav><h2>Contents</h2>";
+  for (const auto& [group, families] : links.items)
+    html += fmt::format("<p>{}{}</p>", group.empty() ? "" : "<b>" + xml(group) + ":</b> ", fmt::join(families, " · "));
+  return html + "</nav>";
+}
+
+std::string introduction_html(const Section& section, std::size_t number, const std::vector<JudgedClaim>& claims) {
+  const Family* const about = section.about;
+  std::string html = fmt::format(R"(<h2 id="family-{}">{} <small>{}</small></h2>)", number, xml(section.family),
+                                 about == nullptr || about->group == section.family ? "" : xml(about->group));
+  if (about == nullptr) return html;
+  html += "<p>" + xml(about->explanation) + "</p><ul>";
+  for (const JudgedClaim& judged : claims) html += judged.family == section.family ? claim_html(judged, false) : "";
+  return html + "</ul>";
 }
 
 /// The counters, other than times, rates and readings, that are not the same in every row.
@@ -214,6 +237,7 @@ std::string report_page(const std::vector<Run>& runs, const std::vector<Trend>& 
   Figures figures;
 
   std::string body = header_html(runs, labels) + first_screen(sections, labels, claims);
+  if (sections.size() > 1) body += contents_html(sections);
   if (!trends.empty()) body += trends_html(trends, figures);
   if (const auto roofline = roofline_of(runs[0])) {
     body +=
@@ -222,16 +246,12 @@ std::string report_page(const std::vector<Run>& runs, const std::vector<Trend>& 
         "reuses data on the chip. Rows under 5% of their bound are left out.</p>" +
         figures.draw({*roofline});
   }
-  for (const Section& section : sections) {
-    body += fmt::format(
-        "<h2>{} <small>{}</small></h2>", xml(section.family),
-        section.about == nullptr || section.about->group == section.family ? "" : xml(section.about->group));
-    if (section.about != nullptr) body += "<p>" + xml(section.about->explanation) + "</p>";
-    body += "<ul>";
-    for (const JudgedClaim& judged : claims) body += judged.family == section.family ? claim_html(judged, false) : "";
+  for (std::size_t n = 0; n < sections.size(); ++n) {
+    const Section& section = sections[n];
     const std::vector<std::string> counters = telling_counters(section);
-    body += "</ul>" + figures.draw(charts_of(section, labels)) + counters_html(section, counters) +
-            command_html(section, runs[0]) + table_html(section, labels, counters) + "\n";
+    body += introduction_html(section, n, claims) + figures.draw(charts_of(section, labels)) +
+            counters_html(section, counters) + command_html(section, runs[0]) + table_html(section, labels, counters) +
+            "\n";
   }
   return fmt::format(R"(<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
