@@ -130,6 +130,15 @@ TEST(Report, ListsTheFamiliesInTeachingOrder) {
   EXPECT_THAT(page, HasSubstr(R"(<h2 id="family-1">Late )"));
 }
 
+TEST(Report, ShowsTheSlowAndTheFastKernelAsText) {
+  const json families = json::parse(R"([{"name": "F", "file": "f.cu", "excerpts": [
+      {"title": "Slow", "code": "if (a < b)\n  c = 1;\n"}, {"title": "<Fast>", "code": "</pre>"}]}])");
+  const std::string page = page_of({row("F/A", 1)}, {{"families", families}});
+  EXPECT_THAT(page, HasSubstr("<figcaption>Slow</figcaption><pre>if (a &lt; b)\n  c = 1;\n</pre>"));
+  EXPECT_THAT(page, HasSubstr("<figcaption>&lt;Fast&gt;</figcaption><pre>&lt;/pre&gt;\n</pre>"));
+  EXPECT_THAT(page, HasSubstr("<code>f.cu</code>"));
+}
+
 TEST(Report, MarkupAppearsAsText) {
   const std::string evil = "<script>'\"&";
   const json family{{"name", "F"},

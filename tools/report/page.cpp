@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <sstream>
 
 #include "common/groups.hpp"
 #include "tools/judge/claims.hpp"
@@ -32,6 +33,8 @@ svg.chart{width:100%;max-width:480px;display:block}
 .bars{display:grid;grid-template-columns:fit-content(45%) 1fr auto;gap:2px 8px;align-items:center;font-size:.85em}
 .bars svg{width:100%;height:18px}.bars b{font-weight:400;text-align:right;white-space:nowrap}
 .legend{display:flex;flex-wrap:wrap;gap:0 14px;font-size:.8em;margin:2px 0}
+.kernels{grid-template-columns:repeat(auto-fit,minmax(min(540px,100%),1fr))}.kernels figure{min-width:0}
+pre{font-size:11.5px;line-height:1.35;margin:0;padding:8px;border:1px solid var(--line);overflow-x:auto}
 .scroll{overflow-x:auto}table{border-collapse:collapse;font-size:.82em;white-space:nowrap}
 td,th{padding:2px 8px;text-align:right;border-bottom:1px solid var(--line)}td:first-child,th:first-child,td.note{text-align:left}
 )";
@@ -96,6 +99,24 @@ std::string contents_html(const std::vector<Section>& sections) {
   return html + "</nav>";
 }
 
+/// Keeps the line breaks, which `xml` would show as control characters.
+std::string code_html(const std::string& code) {
+  std::istringstream lines(code);
+  std::string html;
+  for (std::string line; std::getline(lines, line);) html += xml(line) + "\n";
+  return html;
+}
+
+/// Side by side where the page is wide enough.
+std::string kernels_html(const Family& family) {
+  if (family.excerpts.empty()) return "";
+  std::string html = R"(<div class="tiles kernels">)";
+  for (const Excerpt& excerpt : family.excerpts)
+    html += fmt::format("<figure><figcaption>{}</figcaption><pre>{}</pre></figure>", xml(excerpt.title),
+                        code_html(excerpt.code));
+  return html + R"(</div><p class="soft">The code is in <code>)" + xml(family.file) + "</code>.</p>";
+}
+
 std::string introduction_html(const Section& section, std::size_t number, const std::vector<JudgedClaim>& claims) {
   const Family* const about = section.about;
   std::string html = fmt::format(R"(<h2 id="family-{}">{} <small>{}</small></h2>)", number, xml(section.family),
@@ -103,7 +124,7 @@ std::string introduction_html(const Section& section, std::size_t number, const 
   if (about == nullptr) return html;
   html += "<p>" + xml(about->explanation) + "</p><ul>";
   for (const JudgedClaim& judged : claims) html += judged.family == section.family ? claim_html(judged, false) : "";
-  return html + "</ul>";
+  return html + "</ul>" + kernels_html(*about);
 }
 
 /// The counters, other than times, rates and readings, that are not the same in every row.
