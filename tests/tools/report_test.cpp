@@ -103,9 +103,9 @@ TEST(Report, SweepsGetLinesAndVariantsGetBars) {
 }
 
 /// The page for rows of the families that `context` describes.
-std::string page_of(const std::vector<json>& rows, json context) {
+std::string page_of(const Rows& rows, json context) {
   context["warpmark_format"] = 1;
-  const test::ScratchFolder folder;
+  const test::Scratch folder;
   const std::string page = folder.path("report.html");
   const auto run = warpmark({"report", "-", "-o", page}, run_text(rows, context));
   EXPECT_EQ(run.exit_code, 0) << run.err;
@@ -137,6 +137,18 @@ TEST(Report, ShowsTheSlowAndTheFastKernelAsText) {
   EXPECT_THAT(page, HasSubstr("<figcaption>Slow</figcaption><pre>if (a &lt; b)\n  c = 1;\n</pre>"));
   EXPECT_THAT(page, HasSubstr("<figcaption>&lt;Fast&gt;</figcaption><pre>&lt;/pre&gt;\n</pre>"));
   EXPECT_THAT(page, HasSubstr("<code>f.cu</code>"));
+}
+
+TEST(Report, NamesEachVariantOnceInTheRoofline) {
+  const auto kernel = [](const std::string& name, double flops, double bytes) {
+    return row(name, 1, {{"flops_per_second", flops}, {"bytes_per_second", bytes}, {"pct_of_bound", 50}});
+  };
+  const std::string page =
+      page_of({kernel("F/Naive/n:1", 1e12, 1e12), kernel("F/Naive/n:2", 2e12, 1e12), kernel("F/Tiled/n:1", 3e13, 1e12)},
+              {{"ceilings", {{"dram_read", 3e12}, {"fma_float", 6e13}}}});
+  EXPECT_EQ(test::occurrences(page, R"(<text class="name")"), 2);
+  EXPECT_THAT(page, HasSubstr(">Naive</text>"));
+  EXPECT_THAT(page, HasSubstr(">Tiled</text>"));
 }
 
 TEST(Report, MarkupAppearsAsText) {

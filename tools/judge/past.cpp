@@ -95,7 +95,7 @@ std::optional<double> floor_of(const Course& course, Machine machine, const Metr
   return machine == Machine::kOther && is_time(metric.name) ? std::optional(kFloorBetweenHosts) : std::nullopt;
 }
 
-void widen_to_floor(Level& level, const Course& course, std::optional<double> floor, Intervals& intervals) {
+void widen_to_floor(Level& level, const Course& course, std::optional<double> floor, const Intervals& intervals) {
   if (floor) level.margin = std::max(course.steps.size() > 1 ? level.margin : 0, intervals.margin(*floor));
   level.creep_limit = std::max(level.creep_limit, level.margin);
 }

@@ -9,6 +9,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "common/figures.hpp"
 #include "common/groups.hpp"
 #include "tools/print/history_output.hpp"
 
@@ -255,11 +256,13 @@ std::optional<Chart> roofline_of(const Run& run) {
     const double flops = row.centre("flops_per_second").value_or(0);
     // Rows far under their ceiling would only stretch the scale.
     if (bytes <= 0 || flops <= 0 || row.centre("pct_of_bound").value_or(0) < 5 || row.clock == "host") continue;
-    families[parse_name(row.name).family].push_back({.x = flops / bytes,
-                                                     .y = flops,
-                                                     .low = flops,
-                                                     .high = flops,
-                                                     .note = without_time_suffix(row.name) + " " + row.label});
+    const Name name = parse_name(row.name);
+    families[name.family].push_back({.x = flops / bytes,
+                                     .y = flops,
+                                     .low = flops,
+                                     .high = flops,
+                                     .note = without_time_suffix(row.name) + " " + row.label,
+                                     .name = name.variant + name.type});
     least = std::min(least, flops / bytes / 2);
     most = std::max(most, 2 * flops / bytes);
   }
@@ -268,13 +271,17 @@ std::optional<Chart> roofline_of(const Run& run) {
   Chart chart{.title = "Roofline",
               .metric = "flops_per_second",
               .x_title = "flops for each byte that the job needs",
-              .log_x = true};
+              .log_x = true,
+              .large = true};
   const double read = run.ceilings.at("dram_read");
-  for (const std::string type : {"float", "double"}) {
-    if (!run.ceilings.contains("fma_" + type)) continue;
-    const double peak = run.ceilings.at("fma_" + type);
+  for (const char* ceiling : {"fma_float", "fma_double", "tensor_bf16"}) {
+    if (!run.ceilings.contains(ceiling)) continue;
+    const double peak = run.ceilings.at(ceiling);
     const auto corner = [&](double x) { return Point{.x = x, .y = std::min(peak, x * read)}; };
-    chart.curves.push_back({"Ceiling in " + type, {corner(least), corner(peak / read), corner(most)}, true, false});
+    chart.curves.push_back({"Ceiling: " + in_words(ceiling),
+                            {corner(least), corner(peak / read), corner(std::max(most, peak / read))},
+                            true,
+                            false});
   }
   for (const auto& [family, points] : families.items) {
     if (chart.curves.size() < kMostSeries) chart.curves.push_back({family, points, false, true});

@@ -22,6 +22,7 @@ struct Point {
   std::string label{};  ///< Of x; in a bar chart, of the bar.
   std::string note{};
   std::optional<double> pct_of_bound{};
+  std::string name{};  ///< Written beside the point, if there is room.
 };
 
 struct Curve {
@@ -38,6 +39,7 @@ struct Chart {
   std::vector<Curve> curves{};
   std::vector<double> rules{};  ///< Vertical lines at these x.
   bool log_x = false;
+  bool large = false;  ///< As wide as the page.
 };
 
 /// One name, with its benchmark in each run or null.

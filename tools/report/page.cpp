@@ -29,7 +29,8 @@ small,.soft{color:var(--soft)}a{color:inherit}code{font-size:.85em}ul{padding-le
 .tiles{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(380px,100%),1fr));gap:8px 32px}
 .first{grid-template-columns:repeat(auto-fit,minmax(min(420px,100%),1fr))}.first ul{font-size:.87em}
 figure{margin:8px 0}figcaption{font-weight:600;margin-bottom:4px}figcaption small{font-weight:400}
-svg.chart{width:100%;max-width:480px;display:block}
+svg.chart{width:100%;max-width:480px;display:block}svg.large{min-width:860px;max-width:1100px}
+svg text.name{fill:var(--ink);stroke:var(--paper);stroke-width:3;paint-order:stroke}
 .bars{display:grid;grid-template-columns:fit-content(45%) 1fr auto;gap:2px 8px;align-items:center;font-size:.85em}
 .bars svg{width:100%;height:18px}.bars b{font-weight:400;text-align:right;white-space:nowrap}
 .legend{display:flex;flex-wrap:wrap;gap:0 14px;font-size:.8em;margin:2px 0}
@@ -262,10 +263,9 @@ std::string report_page(const std::vector<Run>& runs, const std::vector<Trend>& 
   if (!trends.empty()) body += trends_html(trends, figures);
   if (const auto roofline = roofline_of(runs[0])) {
     body +=
-        "<h2>Roofline</h2><p>A kernel under the slope is bound by memory, and one under the flat by arithmetic. One "
-        "above the slope "
-        "reuses data on the chip. Rows under 5% of their bound are left out.</p>" +
-        figures.draw({*roofline});
+        "<h2>Roofline</h2><p>A kernel under the slope is bound by memory, and one under the flat by arithmetic. "
+        "One above the slope reuses data on the chip. Rows under 5% of their bound are left out.</p>" +
+        figure_html(*roofline);
   }
   for (std::size_t n = 0; n < sections.size(); ++n) {
     const Section& section = sections[n];

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "tools/print/markup.hpp"
 #include "tools/print/numbers.hpp"
@@ -24,13 +25,21 @@ svg .rule{stroke:var(--ink);stroke-dasharray:3 2}
 
 namespace {
 
-constexpr double kWidth = 360;  // A phone's, so that text is never scaled far down.
-constexpr double kHeight = 230;
 constexpr double kLeft = 88;
-constexpr double kRight = kWidth - 30;
 constexpr double kTop = 10;
-constexpr double kBottom = kHeight - 38;
 constexpr double kCharacterWidth = 7;
+constexpr double kLineHeight = 15;
+
+/// A picture, and within it the right and the bottom edge of the plot.
+struct Frame {
+  double width;
+  double height;
+  double right = width - 30;
+  double bottom = height - 38;
+};
+
+constexpr Frame kSmall{360, 230};  // A phone's width, so that text is never scaled far down.
+constexpr Frame kLarge{960, 560};
 
 class Scale {
  public:
@@ -101,7 +110,7 @@ std::string legend(const Chart& chart) {
 }
 
 /// Under the points, those of their own labels that have room; or round values, if they have none.
-std::string x_labels(const std::vector<Point>& points, const Scale& x) {
+std::string x_labels(const std::vector<Point>& points, const Scale& x, const Frame& frame) {
   std::map<double, std::string> labels;
   for (const Point& point : points) {
     if (!point.label.empty()) labels[x(point.x)] = shortened(point.label, 8);
@@ -117,7 +126,7 @@ std::string x_labels(const std::vector<Point>& points, const Scale& x) {
     taken = at + half;
     svg += fmt::format(
         R"(<path class="grid" d="M{0:.1f} {1}V{2}"/><text x="{0:.1f}" y="{3}" text-anchor="middle">{4}</text>)", at,
-        kTop, kBottom + 3, kBottom + 18, xml(label));
+        kTop, frame.bottom + 3, frame.bottom + 18, xml(label));
   }
   return svg;
 }
@@ -139,6 +148,49 @@ std::string curve_svg(const Curve& curve, std::size_t series, const Scale& x, co
                      curve.joined ? fmt::format(R"(<polyline class="trace" points="{}"/>)", line) : "", marks);
 }
 
+struct Box {
+  double left, top, right, bottom;
+
+  [[nodiscard]] bool meets(const Box& other) const {
+    return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
+  }
+};
+
+/// Writes each name once, right or left of the highest of its points that has room there.
+std::string point_names(const Chart& chart, const Scale& x, const Scale& y, const Frame& frame) {
+  constexpr double kGap = 7;
+  constexpr double kMarker = 3;
+  std::vector<std::pair<const Point*, std::size_t>> named;
+  std::vector<Box> taken;
+  for (std::size_t series = 0; series < chart.curves.size(); ++series) {
+    for (const Point& point : chart.curves[series].points) {
+      if (point.name.empty()) continue;
+      named.emplace_back(&point, series);
+      taken.push_back({x(point.x) - kMarker, y(point.y) - kMarker, x(point.x) + kMarker, y(point.y) + kMarker});
+    }
+  }
+  std::ranges::stable_sort(named, std::greater(), [](const auto& each) { return each.first->y; });
+
+  std::set<std::pair<std::size_t, std::string>> written;
+  std::string svg;
+  for (const auto& [point, series] : named) {
+    const std::string name = shortened(point->name, 28);
+    const double width = kCharacterWidth * static_cast<double>(width_of(name));
+    const double top = y(point->y) - kLineHeight / 2;
+    for (const bool on_right : {true, false}) {
+      const double left = on_right ? x(point->x) + kGap : x(point->x) - kGap - width;
+      const Box box{left, top, left + width, top + kLineHeight};
+      const bool is_inside = box.left > kLeft && box.right < frame.width && box.bottom < frame.bottom;
+      if (!is_inside || std::ranges::any_of(taken, [&](const Box& other) { return box.meets(other); })) continue;
+      if (!written.emplace(series, name).second) break;
+      taken.push_back(box);
+      svg += fmt::format(R"(<text class="name" x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)",
+                         on_right ? box.left : box.right, y(point->y) + 4, on_right ? "start" : "end", xml(name));
+    }
+  }
+  return svg;
+}
+
 std::string lines_html(const Chart& chart) {
   std::vector<Point> all;
   for (const Curve& curve : chart.curves) all.insert(all.end(), curve.points.begin(), curve.points.end());
@@ -150,24 +202,27 @@ std::string lines_html(const Chart& chart) {
   const bool log_x = chart.log_x && left->x > 0 && right->x >= 4 * left->x;
   const bool log_y = low->y > 0 && high->y > 20 * low->y;
   const bool is_trend = !chart.log_x;  // Its changes are a few percent, which a scale from 0 would hide.
-  const Scale x(left->x, right->x, log_x, kLeft + 6, kRight);
+  const Frame& frame = chart.large ? kLarge : kSmall;
+  const Scale x(left->x, right->x, log_x, kLeft + 6, frame.right);
   const double floor = is_trend ? 0.97 * low->y : std::min(0.0, low->y);
-  const Scale y(log_y ? low->y / 1.5 : floor, high->y * (log_y ? 1.5 : 1.04), log_y, kBottom, kTop);
+  const Scale y(log_y ? low->y / 1.5 : floor, high->y * (log_y ? 1.5 : 1.04), log_y, frame.bottom, kTop);
 
-  std::string svg = x_labels(all, x);
+  std::string svg = x_labels(all, x, frame);
   for (const double tick : y.ticks()) {
     svg += fmt::format(R"(<path class="grid" d="M{} {:.1f}H{}"/><text x="{}" y="{:.1f}" text-anchor="end">{}</text>)",
-                       kLeft, y(tick), kRight + 6, kLeft - 4, y(tick) + 4,
+                       kLeft, y(tick), frame.right + 6, kLeft - 4, y(tick) + 4,
                        tick == 0 ? "0" : metric_text(chart.metric, tick));
   }
-  svg += fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{}{}</text>)", (kLeft + kRight) / 2, kHeight - 4,
-                     xml(shortened(chart.x_title, 38)), log_x ? " (log)" : "");
+  svg += fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{}{}</text>)", (kLeft + frame.right) / 2,
+                     frame.height - 4, xml(shortened(chart.x_title, 38)), log_x ? " (log)" : "");
   for (const double rule : chart.rules)
-    svg += fmt::format(R"(<path class="rule" d="M{:.1f} {}V{}"/>)", x(rule), kTop, kBottom);
+    svg += fmt::format(R"(<path class="rule" d="M{:.1f} {}V{}"/>)", x(rule), kTop, frame.bottom);
   for (std::size_t n = 0; n < chart.curves.size(); ++n) svg += curve_svg(chart.curves[n], n, x, y, chart.metric);
-  return fmt::format(R"(<svg class="chart" viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg>{}{})", kWidth,
-                     kHeight, xml(chart.title), svg, log_y ? "<small>The vertical scale is logarithmic.</small>" : "",
-                     legend(chart));
+  svg = fmt::format(R"(<svg class="chart{}" viewBox="0 0 {} {}" role="img" aria-label="{}">{}{}</svg>)",
+                    chart.large ? " large" : "", frame.width, frame.height, xml(chart.title), svg,
+                    point_names(chart, x, y, frame));
+  return R"(<div class="scroll">)" + svg + "</div>" +
+         (log_y ? "<small>The vertical scale is logarithmic.</small>" : "") + legend(chart);
 }
 
 /// Where 100% of the bound lies, on this bar's own ceiling. Only a rate has such a place.
