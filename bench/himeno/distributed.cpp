@@ -7,6 +7,7 @@
 #include "bench/himeno/sweeps.hpp"
 #include "kernels/himeno/distributed/placement.hpp"
 #include "kernels/himeno/distributed/slab_checks.hpp"
+#include "kernels/himeno/ports.hpp"
 #include "kernels/ranks/launcher.hpp"
 
 namespace warpmark::himeno {

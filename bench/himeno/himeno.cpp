@@ -3,9 +3,12 @@
 
 #include "bench/himeno/sweeps.hpp"
 #include "bench/teaching.hpp"
+#include "kernels/himeno/ports.hpp"
 
 namespace warpmark::himeno {
 namespace {
+
+constexpr double kFlopsOfResidual = 30;  // The sum of the squares and the update take two each.
 
 template <typename T>
 struct Variant {
@@ -44,6 +47,19 @@ struct Himeno : GpuFixture {
                     .evolves = true});
   }
 
+  /// A port's first kernel, without the cuBLAS calls and the wait that all ports share. It is timed on random
+  /// coefficients, so that the check sees every indexing error.
+  void stencil(benchmark::State& state, Grid grid, const PortMaker<T>& make) {
+    const Problem problem{grid, Start::kRandom};
+    const PortPtr<T> port = make(problem);
+    Work work = work_of_a_sweep<T>(grid);
+    work.flops *= kFlopsOfResidual / kFlopsPerPoint;
+    measure(state, {.work = work,
+                    .bound = Bound::kDramRead,
+                    .run = [&](cudaStream_t stream) { port->store_residuals(stream); },
+                    .check = [&] { return are_first_residuals(port->residuals().to_host(), problem); }});
+  }
+
   static Verdict agrees_on_random_coefficients(const Variant<T>& variant, const Grid& grid) {
     constexpr std::int64_t kQuickOnCpu = 1 << 20;
     const Problem problem{grid, Start::kRandom};
@@ -80,6 +96,17 @@ void add_lower_rungs(Rows& rows, const Case& base, bool every_block) {
   add<T>(rows, base, "Packed", {packed<T>, cublas<T>});
   add<T>(rows, base, "Texture", {texture<T>, cublas<T>});
   if (rows.managed_memory()) add<T>(rows, base, "Managed", {managed<T>, in_blocks({})});
+}
+
+template <typename T>
+void add_stencils(Rows& rows, const Choice<Grid>& size) {
+  const auto add_port = [&](const char* name, const PortMaker<T>& make) {
+    rows.add(name, &Himeno<T>::stencil, size, FixedAxis{"op", "stencil"}, unnamed(make));
+  };
+  add_port("Cublas", cublas<T>);
+  add_port("Grid3d", [](const Problem& problem) { return grid3d<T>(problem, {}); });
+  add_port("SharedTile", shared_tile<T>);
+  add_port("Packed", packed<T>);
 }
 
 template <typename T>
@@ -134,6 +161,7 @@ void add_rows(Rows& rows) {
     if (in_float_at({"S", "M", "XL"}) || own_grid || size.label == "L")
       add_top_rungs<T>(rows, base, all || size.label == "L");
     if (in_float_at({"M"})) {
+      add_stencils<T>(rows, base.size);
       for (const Scaling scaling : {Scaling::kStrong, Scaling::kWeak}) add_cpu_distributed<T>(rows, base, scaling);
     }
     // On a lone GPU, checking the slabs of XL would take nearly as long as all the other rows together.
@@ -141,6 +169,9 @@ void add_rows(Rows& rows) {
     if (in_float_at({"L"})) add_distributed<T>(rows, base, Scaling::kWeak);
   }
 }
+
+const double kBytesWithoutReuseAtM =
+    32.0 * sizeof(float) * static_cast<double>(kStandardSizes[2].grid.interior_points());
 
 const Family kHimeno(
     {.name = "Himeno",
@@ -151,16 +182,22 @@ const Family kHimeno(
      .headline = true,
      .tuning_axes = {"block", "kernel", "overlap"},
      .claims = {{.taught = "A shared-memory tile does little for a stencil, since L1 already does the same.",
-                 .row = "Himeno<float>/SharedTile/size:L",
-                 .over = "Himeno<float>/Grid3d/size:L/block:64x4x1",
+                 .row = "Himeno<float>/SharedTile/size:M/op:stencil",
+                 .over = "Himeno<float>/Grid3d/size:M/op:stencil",
                  .low = 0.85,
                  .high = 1.15,
                  .era = era::kFermiOn},
                 {.taught = "Packing each plane's coefficients together has a large effect.",
-                 .row = "Himeno<float>/Grid3d/size:L/block:64x4x1",
-                 .over = "Himeno<float>/Packed/size:L",
+                 .row = "Himeno<float>/Grid3d/size:M/op:stencil",
+                 .over = "Himeno<float>/Packed/size:M/op:stencil",
                  .low = 1.2,
                  .era = era::kFermiOn},
+                {.taught = "Without a shared tile the pressure is not reused, so a point moves 32 words, not 14.",
+                 .row = "Himeno<float>/Cublas/size:M/op:stencil",
+                 .metric = "dram_bytes",
+                 .low = 0.9 * kBytesWithoutReuseAtM,
+                 .high = 1.1 * kBytesWithoutReuseAtM,
+                 .era = era::kTesla},
                 {.taught = "Optimising the first port makes it 1.3 to 1.9 times as fast.",
                  .row = "Himeno<float>/Cublas/size:M",
                  .over = "Himeno<float>/Fused/size:M",

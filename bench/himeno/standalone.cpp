@@ -11,6 +11,7 @@
 
 #include "bench/harness/cli/parsing.hpp"
 #include "kernels/himeno/checks.hpp"
+#include "kernels/himeno/ports.hpp"
 #include "kernels/support/device_code.hpp"
 
 namespace warpmark::himeno {

@@ -24,6 +24,9 @@ constexpr KnownGosa kDoubleGosa{{{6.71343694e-03, 6.22934251e-03, 5.35788435e-03
 template <typename T>
 constexpr bool kIsFloat = std::is_same_v<T, float>;
 
+template <typename T>
+constexpr double kFieldError = kIsFloat<T> ? 1e-5 : 1e-12;
+
 /// The residual is a small difference of large terms, so in `float` FMA and the order of the sum move it.
 template <typename T>
 Tolerance known_gosa_tolerance(const StandardSize& size) {
@@ -53,13 +56,12 @@ Verdict agrees(const Outcome<T>& actual, const Outcome<T>& reference) {
   if (actual.pressure.size() != reference.pressure.size() || actual.gosa.size() != reference.gosa.size()) {
     return Verdict::wrong("the results differ in size");
   }
-  const double field_error = kIsFloat<T> ? 1e-5 : 1e-12;
   Verdict verdict = matches_on_host(actual.pressure.data(), actual.pressure.size(),
-                                    [&](std::size_t i) { return reference.pressure[i]; }, {.absolute = field_error});
+                                    [&](std::size_t i) { return reference.pressure[i]; }, {.absolute = kFieldError<T>});
   for (std::size_t sweep = 0; sweep < actual.gosa.size(); ++sweep) {
     // Once the sweeps have converged, a residual is all rounding, and may be 0 on one side only.
-    const double rounding = field_error / 20;
-    const Tolerance tolerance{.relative = field_error,
+    const double rounding = kFieldError<T> / 20;
+    const Tolerance tolerance{.relative = kFieldError<T>,
                               .absolute = rounding * (2 * std::sqrt(reference.gosa[sweep]) + rounding)};
     verdict =
         verdict & close_to(concat("gosa of sweep ", sweep + 1), actual.gosa[sweep], reference.gosa[sweep], tolerance);
@@ -67,6 +69,24 @@ Verdict agrees(const Outcome<T>& actual, const Outcome<T>& reference) {
   return verdict;
 }
 
+template <typename T>
+Verdict are_first_residuals(const std::vector<T>& residuals, const Problem& problem) {
+  const PassSolverPtr<T> on_host = cpu_serial<T>(problem);
+  const Fields<T> fields = on_host->fields();
+  const Layout& layout = fields.layout;
+  if (std::ssize(residuals) != layout.pressure_size()) return Verdict::wrong("the results differ in size");
+  const auto expected = [&](std::size_t index) {
+    const auto at = static_cast<std::int64_t>(index);
+    const auto i = static_cast<int>(at / layout.plane);
+    const auto j = static_cast<int>(at % layout.plane / layout.row);
+    const auto k = static_cast<int>(at % layout.row);
+    return layout.grid.is_interior(i, j, k) ? fields.residual_at(i, j, k) : T{0};
+  };
+  return matches_on_host(residuals.data(), residuals.size(), expected, {.absolute = kFieldError<T>});
+}
+
+template Verdict are_first_residuals(const std::vector<float>&, const Problem&);
+template Verdict are_first_residuals(const std::vector<double>&, const Problem&);
 template std::optional<Verdict> matches_known_gosa<float>(const Grid&, const std::vector<double>&);
 template std::optional<Verdict> matches_known_gosa<double>(const Grid&, const std::vector<double>&);
 template Verdict agrees(const Outcome<float>&, const Outcome<float>&);

@@ -54,4 +54,8 @@ Outcome<T> only_planes(Outcome<T> outcome, const Grid& grid, Planes planes) {
 template <typename T>
 Verdict agrees(const Outcome<T>& actual, const Outcome<T>& reference);
 
+/// Whether `residuals`, laid out as the pressure, are those of the problem's start.
+template <typename T>
+Verdict are_first_residuals(const std::vector<T>& residuals, const Problem& problem);
+
 }  // namespace warpmark::himeno

@@ -1,5 +1,3 @@
-// The ports that tutorials walk through. In each, a kernel stores every point's residual; cuBLAS then takes its norm,
-// which the host waits for, and adds it to the pressure. They differ only in that first kernel.
 #include <functional>
 #include <memory>
 #include <utility>
@@ -7,7 +5,7 @@
 #include <warpmark/launch.cuh>
 
 #include "kernels/himeno/device_arrays.hpp"
-#include "kernels/himeno/solver.hpp"
+#include "kernels/himeno/ports.hpp"
 #include "kernels/support/blas.hpp"
 #include "kernels/support/texture.cuh"
 #include "kernels/support/texture.hpp"
@@ -86,7 +84,7 @@ LaunchShape covering(const Grid& grid, BlockShape block) {
 }
 
 template <typename T>
-class PortSolver final : public Solver<T> {
+class PortSolver final : public Port<T> {
  public:
   using StoreResiduals = std::function<void(const Fields<T>&, cudaStream_t)>;
 
@@ -98,13 +96,16 @@ class PortSolver final : public Solver<T> {
   void advance(int sweeps, cudaStream_t stream) override {
     gosa_.resize(sweeps);
     for (double& gosa : gosa_) {
-      store_residuals_(arrays_.fields(), stream);
+      store_residuals(stream);
       const double norm = blas::nrm2(arrays_.out.const_view(), stream);
       blas::axpy(kOmega<T>, arrays_.out.const_view(), arrays_.pressure.view(), stream);
       gosa = norm * norm;
     }
   }
 
+  void store_residuals(cudaStream_t stream) override { store_residuals_(arrays_.fields(), stream); }
+
+  [[nodiscard]] const DeviceBuffer<T>& residuals() const override { return arrays_.out; }
   [[nodiscard]] std::vector<double> gosa() const override { return gosa_; }
   [[nodiscard]] std::vector<T> pressure() const override { return arrays_.dense_pressure(); }
 
@@ -115,7 +116,7 @@ class PortSolver final : public Solver<T> {
 };
 
 template <typename T>
-SolverPtr<T> port(DeviceArrays<T> arrays, void (*kernel)(Fields<T>), LaunchShape shape) {
+PortPtr<T> port(DeviceArrays<T> arrays, void (*kernel)(Fields<T>), LaunchShape shape) {
   return std::make_unique<PortSolver<T>>(
       std::move(arrays), [=](const Fields<T>& fields, cudaStream_t stream) { launch(kernel, shape, stream, fields); });
 }
@@ -123,35 +124,35 @@ SolverPtr<T> port(DeviceArrays<T> arrays, void (*kernel)(Fields<T>), LaunchShape
 }  // namespace
 
 template <typename T>
-SolverPtr<T> cublas(const Problem& problem) {
+PortPtr<T> cublas(const Problem& problem) {
   return port(DeviceArrays<T>(problem), residual_flat<T>, one_thread_each(problem.grid.points()));
 }
 
 template <typename T>
-SolverPtr<T> managed(const Problem& problem) {
+PortPtr<T> managed(const Problem& problem) {
   return port(DeviceArrays<T>(problem, Arrangement::kSeparate, Memory::kManaged), residual_flat<T>,
               one_thread_each(problem.grid.points()));
 }
 
 template <typename T>
-SolverPtr<T> grid3d(const Problem& problem, BlockShape block) {
+PortPtr<T> grid3d(const Problem& problem, BlockShape block) {
   return port(DeviceArrays<T>(problem), residual_3d<T>, covering(problem.grid, block));
 }
 
 template <typename T>
-SolverPtr<T> packed(const Problem& problem) {
+PortPtr<T> packed(const Problem& problem) {
   return port(DeviceArrays<T>(problem, Arrangement::kPacked), residual_3d<T>, covering(problem.grid, {}));
 }
 
 template <typename T>
-SolverPtr<T> shared_tile(const Problem& problem) {
+PortPtr<T> shared_tile(const Problem& problem) {
   constexpr BlockShape kBlock{};
   return port(DeviceArrays<T>(problem), residual_shared<T, kBlock.i, kBlock.j, kBlock.k>,
               covering(problem.grid, kBlock));
 }
 
 template <typename T>
-SolverPtr<T> texture(const Problem& problem) {
+PortPtr<T> texture(const Problem& problem) {
   DeviceArrays<T> arrays(problem);
   const auto pressure = std::make_shared<TextureObject>(linear_texture(arrays.pressure.const_view()));
   return std::make_unique<PortSolver<T>>(std::move(arrays), [pressure](const Fields<T>& fields, cudaStream_t stream) {
@@ -159,17 +160,17 @@ SolverPtr<T> texture(const Problem& problem) {
   });
 }
 
-template SolverPtr<float> cublas(const Problem&);
-template SolverPtr<double> cublas(const Problem&);
-template SolverPtr<float> managed(const Problem&);
-template SolverPtr<double> managed(const Problem&);
-template SolverPtr<float> grid3d(const Problem&, BlockShape);
-template SolverPtr<double> grid3d(const Problem&, BlockShape);
-template SolverPtr<float> packed(const Problem&);
-template SolverPtr<double> packed(const Problem&);
-template SolverPtr<float> shared_tile(const Problem&);
-template SolverPtr<double> shared_tile(const Problem&);
-template SolverPtr<float> texture(const Problem&);
-template SolverPtr<double> texture(const Problem&);
+template PortPtr<float> cublas(const Problem&);
+template PortPtr<double> cublas(const Problem&);
+template PortPtr<float> managed(const Problem&);
+template PortPtr<double> managed(const Problem&);
+template PortPtr<float> grid3d(const Problem&, BlockShape);
+template PortPtr<double> grid3d(const Problem&, BlockShape);
+template PortPtr<float> packed(const Problem&);
+template PortPtr<double> packed(const Problem&);
+template PortPtr<float> shared_tile(const Problem&);
+template PortPtr<double> shared_tile(const Problem&);
+template PortPtr<float> texture(const Problem&);
+template PortPtr<double> texture(const Problem&);
 
 }  // namespace warpmark::himeno

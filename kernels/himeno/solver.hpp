@@ -1,4 +1,4 @@
-// The interface that every variant of Himeno fills in, and the variants in the order of the ladder.
+// The interface that every variant of Himeno fills in, and the variants but those of ports.hpp.
 // Each exists for `float` and `double`, and throws `CannotRun` if the grid does not fit in memory.
 #pragma once
 
@@ -74,31 +74,12 @@ class PassSolver : public Solver<T> {
 template <typename T>
 using PassSolverPtr = std::unique_ptr<PassSolver<T>>;
 
-/// Threads of a block along each side.
-struct BlockShape {
-  int k = 64;
-  int j = 4;
-  int i = 1;
-};
-
 template <typename T>
 PassSolverPtr<T> cpu_serial(const Problem& problem);
 template <typename T>
 PassSolverPtr<T> cpu_parallel(const Problem& problem);
 template <typename T>
 SolverPtr<T> open_acc(const Problem& problem);
-template <typename T>
-SolverPtr<T> cublas(const Problem& problem);
-template <typename T>
-SolverPtr<T> grid3d(const Problem& problem, BlockShape block);
-template <typename T>
-SolverPtr<T> shared_tile(const Problem& problem);
-template <typename T>
-SolverPtr<T> packed(const Problem& problem);
-template <typename T>
-SolverPtr<T> texture(const Problem& problem);
-template <typename T>
-SolverPtr<T> managed(const Problem& problem);
 template <typename T>
 PassSolverPtr<T> fused(const Problem& problem);
 

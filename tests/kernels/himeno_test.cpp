@@ -2,6 +2,7 @@
 
 #include "kernels/himeno/checks.hpp"
 #include "kernels/himeno/passes.hpp"
+#include "kernels/himeno/ports.hpp"
 #include "tests/helpers/gpu_test.hpp"
 
 namespace warpmark::himeno {
@@ -68,6 +69,24 @@ TEST(HimenoChecks, CatchOnePointAndOneGosa) {
   wrong.gosa[1] *= 1.0001;
   EXPECT_THAT(agrees(wrong, right).problem(), testing::HasSubstr("sweep 2"));
   EXPECT_FALSE(matches_known_gosa<float>(kStandardSizes[0].grid, {6.713857e-03 * 1.006}).value());
+}
+
+TEST(HimenoChecks, CatchOneResidualAndOneWriteToTheBoundary) {
+  const Problem problem{{5, 7, 9}, Start::kRandom};
+  const Layout layout = Layout::of<double>(problem.grid);
+  const std::vector<double> after = outcome_of(cpu_serial<double>(problem), 1).pressure;
+  std::vector<double> residuals(layout.pressure_size());
+  for (int n = 0; n < problem.grid.points(); ++n) {
+    const int i = n / 63;
+    const int j = n / 9 % 7;
+    residuals[layout.at(i, j, n % 9)] = (after[n] - problem.pressure<double>(i, j, n % 9)) / kOmega<double>;
+  }
+  EXPECT_EQ(are_first_residuals(residuals, problem).problem(), "");
+  for (const std::int64_t at : {layout.at(2, 3, 4), layout.at(0, 3, 4)}) {
+    std::vector<double> wrong = residuals;
+    wrong[at] += 1e-9;
+    EXPECT_THAT(are_first_residuals(wrong, problem).problem(), testing::HasSubstr(concat("element ", at)));
+  }
 }
 
 TEST(HimenoChecks, RoundingAfterConvergenceIsNoError) {
