@@ -78,7 +78,7 @@ void add(Rows& rows, const Case& base, const char* name, const Variant<T>& varia
 }
 
 template <typename T>
-void add_lower_rungs(Rows& rows, const Case& base, bool every_block) {
+void add_lower_rungs(Rows& rows, const Case& base, bool all) {
   const auto in_blocks = [](BlockShape block) {
     return [block](const Problem& problem) { return grid3d<T>(problem, block); };
   };
@@ -87,13 +87,17 @@ void add_lower_rungs(Rows& rows, const Case& base, bool every_block) {
   add<T>(rows, base, "OpenAcc", {open_acc<T>, cublas<T>});
   add<T>(rows, base, "Cublas", {cublas<T>, in_blocks({})});
   std::vector<BlockShape> blocks{{8, 8, 4}, {64, 4, 1}, {128, 2, 2}};
-  if (every_block) blocks.insert(blocks.end(), {{16, 16, 1}, {32, 4, 2}, {32, 8, 4}, {256, 1, 1}});
+  if (all) blocks.insert(blocks.end(), {{16, 16, 1}, {32, 4, 2}, {32, 8, 4}, {256, 1, 1}});
   for (const BlockShape block : blocks) {
     const FixedAxis shape{"block", concat(block.k, "x", block.j, "x", block.i)};
     add<T>(rows, base, "Grid3d", {in_blocks(block), cublas<T>}, shape);
   }
   add<T>(rows, base, "SharedTile", {shared_tile<T>, cublas<T>});
   add<T>(rows, base, "Packed", {packed<T>, cublas<T>});
+  if (all) {
+    add<T>(rows, base, "FourPoints", {four_points<T>, cublas<T>});
+    add<T>(rows, base, "FourPointsPacked", {four_points_packed<T>, cublas<T>});
+  }
   add<T>(rows, base, "Texture", {texture<T>, cublas<T>});
   if (rows.managed_memory()) add<T>(rows, base, "Managed", {managed<T>, in_blocks({})});
 }
@@ -107,6 +111,8 @@ void add_stencils(Rows& rows, const Choice<Grid>& size) {
   add_port("Grid3d", [](const Problem& problem) { return grid3d<T>(problem, {}); });
   add_port("SharedTile", shared_tile<T>);
   add_port("Packed", packed<T>);
+  add_port("FourPoints", four_points<T>);
+  add_port("FourPointsPacked", four_points_packed<T>);
 }
 
 template <typename T>
@@ -198,10 +204,11 @@ const Family kHimeno(
                  .low = 0.9 * kBytesWithoutReuseAtM,
                  .high = 1.1 * kBytesWithoutReuseAtM,
                  .era = era::kTesla},
-                {.taught = "Optimising the first port makes it 1.3 to 1.9 times as fast.",
-                 .row = "Himeno<float>/Cublas/size:M",
-                 .over = "Himeno<float>/Fused/size:M",
+                {.taught = "Tiling and packing make the first port's kernel 1.3 to 1.9 times as fast.",
+                 .row = "Himeno<float>/Cublas/size:M/op:stencil",
+                 .over = "Himeno<float>/FourPointsPacked/size:M/op:stencil",
                  .low = 1.3,
+                 .high = 1.9,
                  .era = era::kFermiOn,
                  .range_is_taught = true}},
      .flags = {{"himeno_all", "", "Every Himeno variant, at every size, in both precisions."},

@@ -43,6 +43,8 @@ Variant choose_variant(const std::string& name) {
                                       {"Grid3d", [](const Problem& problem) { return grid3d<float>(problem, {}); }},
                                       {"SharedTile", shared_tile<float>},
                                       {"Packed", packed<float>},
+                                      {"FourPoints", four_points<float>},
+                                      {"FourPointsPacked", four_points_packed<float>},
                                       {"Texture", texture<float>}};
   const cudaError_t status = device_code_status();
   const std::string best = status == cudaSuccess ? "Fused" : "CpuParallel";

@@ -42,24 +42,51 @@ __global__ void residual_3d(Fields<T> fields) {
   fields.out[fields.layout.at(at.i, at.j, at.k)] = fields.residual_at(at.i, at.j, at.k);
 }
 
-/// The block first copies its part of the pressure, with a halo of one point, into shared memory.
+/// The block copies the pressure into `tile`, from `first` on, with a halo of one point on every side.
 template <typename T, int Ni, int Nj, int Nk>
-__global__ void residual_shared(Fields<T> fields) {
-  __shared__ T tile[Ni + 2][Nj + 2][Nk + 2];
+__device__ void load_with_halo(T (&tile)[Ni][Nj][Nk], const Fields<T>& fields, Point first, int thread, int threads) {
   const Grid grid = fields.layout.grid;
-  const Point at = point_in_grid();
-  const Point own{static_cast<int>(threadIdx.z), static_cast<int>(threadIdx.y), static_cast<int>(threadIdx.x)};
-  for (int n = (own.i * Nj + own.j) * Nk + own.k; n < (Ni + 2) * (Nj + 2) * (Nk + 2); n += Ni * Nj * Nk) {
-    const Point slot{n / (Nk + 2) / (Nj + 2), n / (Nk + 2) % (Nj + 2), n % (Nk + 2)};
-    const int i = min(max(at.i - own.i + slot.i - 1, 0), grid.ni - 1);
-    const int j = min(max(at.j - own.j + slot.j - 1, 0), grid.nj - 1);
-    const int k = min(max(at.k - own.k + slot.k - 1, 0), grid.nk - 1);
+  for (int n = thread; n < Ni * Nj * Nk; n += threads) {
+    const Point slot{n / Nk / Nj, n / Nk % Nj, n % Nk};
+    const int i = min(max(first.i + slot.i - 1, 0), grid.ni - 1);
+    const int j = min(max(first.j + slot.j - 1, 0), grid.nj - 1);
+    const int k = min(max(first.k + slot.k - 1, 0), grid.nk - 1);
     tile[slot.i][slot.j][slot.k] = fields.pressure[fields.layout.at(i, j, k)];
   }
   __syncthreads();
-  if (!grid.is_interior(at.i, at.j, at.k)) return;
+}
+
+/// The neighbours come from shared memory.
+template <typename T, int Ni, int Nj, int Nk>
+__global__ void residual_shared(Fields<T> fields) {
+  __shared__ T tile[Ni + 2][Nj + 2][Nk + 2];
+  const Point at = point_in_grid();
+  const Point own{static_cast<int>(threadIdx.z), static_cast<int>(threadIdx.y), static_cast<int>(threadIdx.x)};
+  load_with_halo(tile, fields, {at.i - own.i, at.j - own.j, at.k - own.k}, (own.i * Nj + own.j) * Nk + own.k,
+                 Ni * Nj * Nk);
+  if (!fields.layout.grid.is_interior(at.i, at.j, at.k)) return;
   const auto from_tile = [&](int di, int dj, int dk) { return tile[own.i + 1 + di][own.j + 1 + dj][own.k + 1 + dk]; };
   fields.out[fields.layout.at(at.i, at.j, at.k)] = residual(fields.coefficients_of(at.i, at.j, at.k), from_tile);
+}
+
+constexpr int kWideTileJ = 8;
+constexpr int kWideTileK = 128;
+constexpr int kThreadsAlongK = kWideTileK / 4;
+
+/// A thread takes four points, so the tile is larger than the block, and less of it is halo.
+template <typename T>
+__global__ void residual_four_points(Fields<T> fields) {
+  __shared__ T tile[3][kWideTileJ + 2][kWideTileK + 2];
+  const Point first{static_cast<int>(blockIdx.z), static_cast<int>(blockIdx.y) * kWideTileJ,
+                    static_cast<int>(blockIdx.x) * kWideTileK};
+  const int j = threadIdx.y;
+  load_with_halo(tile, fields, first, j * kThreadsAlongK + threadIdx.x, kWideTileJ * kThreadsAlongK);
+  for (int k = threadIdx.x; k < kWideTileK; k += kThreadsAlongK) {
+    const Point at{first.i, first.j + j, first.k + k};
+    if (!fields.layout.grid.is_interior(at.i, at.j, at.k)) continue;
+    const auto from_tile = [&](int di, int dj, int dk) { return tile[1 + di][j + 1 + dj][k + 1 + dk]; };
+    fields.out[fields.layout.at(at.i, at.j, at.k)] = residual(fields.coefficients_of(at.i, at.j, at.k), from_tile);
+  }
 }
 
 template <typename T>
@@ -115,6 +142,11 @@ class PortSolver final : public Port<T> {
   std::vector<double> gosa_;
 };
 
+LaunchShape wide_tiles(const Grid& grid) {
+  return {dim3(ceil_div(grid.nk, kWideTileK), ceil_div(grid.nj, kWideTileJ), grid.ni),
+          dim3(kThreadsAlongK, kWideTileJ)};
+}
+
 template <typename T>
 PortPtr<T> port(DeviceArrays<T> arrays, void (*kernel)(Fields<T>), LaunchShape shape) {
   return std::make_unique<PortSolver<T>>(
@@ -152,6 +184,16 @@ PortPtr<T> shared_tile(const Problem& problem) {
 }
 
 template <typename T>
+PortPtr<T> four_points(const Problem& problem) {
+  return port(DeviceArrays<T>(problem), residual_four_points<T>, wide_tiles(problem.grid));
+}
+
+template <typename T>
+PortPtr<T> four_points_packed(const Problem& problem) {
+  return port(DeviceArrays<T>(problem, Arrangement::kPacked), residual_four_points<T>, wide_tiles(problem.grid));
+}
+
+template <typename T>
 PortPtr<T> texture(const Problem& problem) {
   DeviceArrays<T> arrays(problem);
   const auto pressure = std::make_shared<TextureObject>(linear_texture(arrays.pressure.const_view()));
@@ -170,6 +212,10 @@ template PortPtr<float> packed(const Problem&);
 template PortPtr<double> packed(const Problem&);
 template PortPtr<float> shared_tile(const Problem&);
 template PortPtr<double> shared_tile(const Problem&);
+template PortPtr<float> four_points(const Problem&);
+template PortPtr<double> four_points(const Problem&);
+template PortPtr<float> four_points_packed(const Problem&);
+template PortPtr<double> four_points_packed(const Problem&);
 template PortPtr<float> texture(const Problem&);
 template PortPtr<double> texture(const Problem&);
 

@@ -38,6 +38,10 @@ PortPtr<T> shared_tile(const Problem& problem);
 template <typename T>
 PortPtr<T> packed(const Problem& problem);
 template <typename T>
+PortPtr<T> four_points(const Problem& problem);
+template <typename T>
+PortPtr<T> four_points_packed(const Problem& problem);
+template <typename T>
 PortPtr<T> texture(const Problem& problem);
 template <typename T>
 PortPtr<T> managed(const Problem& problem);

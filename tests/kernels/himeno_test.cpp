@@ -101,6 +101,8 @@ using HimenoOnGpu = test::GpuTest;
 TEST_F(HimenoOnGpu, CublasIsRight) { expect_right(cublas<float>, cublas<double>); }
 TEST_F(HimenoOnGpu, SharedTileIsRight) { expect_right(shared_tile<float>, shared_tile<double>); }
 TEST_F(HimenoOnGpu, PackedIsRight) { expect_right(packed<float>, packed<double>); }
+TEST_F(HimenoOnGpu, FourPointsIsRight) { expect_right(four_points<float>, four_points<double>); }
+TEST_F(HimenoOnGpu, FourPointsPackedIsRight) { expect_right(four_points_packed<float>, four_points_packed<double>); }
 TEST_F(HimenoOnGpu, TextureIsRight) { expect_right(texture<float>, texture<double>); }
 TEST_F(HimenoOnGpu, FusedIsRight) { expect_right(fused<float>, fused<double>); }
 
