@@ -124,7 +124,7 @@ need_libraries() {
   need_header libboost-dev boost/math/distributions/students_t.hpp
 }
 
-# MPI, OpenACC and the tools for a .deb, where apt can bring them.
+# MPI, OpenACC, Fortran and the tools for a .deb, where apt can bring them.
 need_optional_parts() {
   if [[ -n $in_conda ]] || ! command -v apt-get >/dev/null; then return; fi
   need_program openmpi-bin mpiexec
@@ -134,6 +134,7 @@ need_optional_parts() {
   local gcc
   gcc=$("${CXX:-c++}" -dumpversion)
   if [[ -x /usr/bin/gcc-$gcc && -z ${CXX:-} && $(uname -m) == x86_64 ]]; then
+    need_program "gfortran-$gcc" "gfortran-$gcc"
     need_program "gcc-$gcc-offload-nvptx" "x86_64-linux-gnu-accel-nvptx-none-gcc-$gcc"
   fi
 }

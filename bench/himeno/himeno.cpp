@@ -103,6 +103,12 @@ void add_lower_rungs(Rows& rows, const Case& base, bool all) {
 }
 
 template <typename T>
+void add_fortran(Rows& rows, const Case& base) {
+  add<T>(rows, base, "FortranCpu", {fortran_cpu<T>, cpu_parallel<T>, Clock::kHost});
+  add<T>(rows, base, "FortranOpenAcc", {fortran_open_acc<T>, cublas<T>});
+}
+
+template <typename T>
 void add_stencils(Rows& rows, const Choice<Grid>& size) {
   const auto add_port = [&](const char* name, const PortMaker<T>& make) {
     rows.add(name, &Himeno<T>::stencil, size, FixedAxis{"op", "stencil"}, unnamed(make));
@@ -164,6 +170,7 @@ void add_rows(Rows& rows) {
     };
     const Case base{{"size", {size}}, start};
     if (in_float_at({"S", "M", "L"})) add_lower_rungs<T>(rows, base, all);
+    if (in_float_at({"M"})) add_fortran<T>(rows, base);
     if (in_float_at({"S", "M", "XL"}) || own_grid || size.label == "L")
       add_top_rungs<T>(rows, base, all || size.label == "L");
     if (in_float_at({"M"})) {
@@ -218,6 +225,13 @@ const Family kHimeno(
                  .high = 1,
                  .era = era::kKeplerOn,
                  .range_is_taught = true},
+                {.taught = "The same loops are as fast in Fortran as in C.",
+                 .row = "Himeno<float>/FortranCpu/size:M",
+                 .over = "Himeno<float>/CpuSerial/size:M",
+                 .low = 0.8,
+                 .high = 1.25,
+                 .era = "for the CPUs and compilers of 2010 to 2016",
+                 .judges_host = true},
                 {.taught = "Computing the interior meanwhile hides the halo exchange between two GPUs.",
                  .row = "Himeno<float>/Distributed/size:L/scaling:weak/ranks:2/kernel:fused/overlap:on",
                  .metric = "exposed_communication_pct",

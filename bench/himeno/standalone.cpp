@@ -39,6 +39,8 @@ Variant choose_variant(const std::string& name) {
                                       {"CpuParallel", cpu_parallel<float>, false},
                                       {"CpuSerial", cpu_serial<float>, false},
                                       {"OpenAcc", open_acc<float>},
+                                      {"FortranCpu", fortran_cpu<float>, false},
+                                      {"FortranOpenAcc", fortran_open_acc<float>},
                                       {"Cublas", cublas<float>},
                                       {"Grid3d", [](const Problem& problem) { return grid3d<float>(problem, {}); }},
                                       {"SharedTile", shared_tile<float>},

@@ -61,9 +61,7 @@ double sweep_parallel(const Fields<T>& fields, Planes planes) {
 template <typename T>
 class CpuSolver final : public PassSolver<T> {
  public:
-  using Sweep = double (*)(const Fields<T>&, Planes);
-
-  CpuSolver(const Problem& problem, Sweep sweep) : layout_(Layout::of<T>(problem.grid)), sweep_(sweep) {
+  CpuSolver(const Problem& problem, CpuSweep<T> sweep) : layout_(Layout::of<T>(problem.grid)), sweep_(sweep) {
     // The last array is the copy that `pressure()` returns.
     require_host_memory(static_cast<double>(layout_.coefficients_size() + 3 * layout_.pressure_size()) * sizeof(T));
     coefficients_ = HostBuffer<T>(layout_.coefficients_size());
@@ -109,7 +107,7 @@ class CpuSolver final : public PassSolver<T> {
   }
 
   Layout layout_;
-  Sweep sweep_;
+  CpuSweep<T> sweep_;
   HostBuffer<T> coefficients_{0};
   HostBuffer<T> pressures_{0};
   T* pressure_ = nullptr;
@@ -120,15 +118,22 @@ class CpuSolver final : public PassSolver<T> {
 }  // namespace
 
 template <typename T>
+PassSolverPtr<T> cpu_solver(const Problem& problem, CpuSweep<T> sweep) {
+  return std::make_unique<CpuSolver<T>>(problem, sweep);
+}
+
+template <typename T>
 PassSolverPtr<T> cpu_serial(const Problem& problem) {
-  return std::make_unique<CpuSolver<T>>(problem, sweep_serial<T>);
+  return cpu_solver<T>(problem, sweep_serial<T>);
 }
 
 template <typename T>
 PassSolverPtr<T> cpu_parallel(const Problem& problem) {
-  return std::make_unique<CpuSolver<T>>(problem, sweep_parallel<T>);
+  return cpu_solver<T>(problem, sweep_parallel<T>);
 }
 
+template PassSolverPtr<float> cpu_solver(const Problem&, CpuSweep<float>);
+template PassSolverPtr<double> cpu_solver(const Problem&, CpuSweep<double>);
 template PassSolverPtr<float> cpu_serial(const Problem&);
 template PassSolverPtr<double> cpu_serial(const Problem&);
 template PassSolverPtr<float> cpu_parallel(const Problem&);

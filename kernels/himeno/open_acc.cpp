@@ -23,7 +23,7 @@ void require_offloading() {
 
 /// A gang takes a row at a time. Each leaves its sum in `row_sums`, since a reduction over so many gangs is slow.
 template <typename T>
-double sweep(const Fields<T>& fields, double* row_sums) {
+double sweep_rows(const Fields<T>& fields, double* row_sums) {
   const Layout layout = fields.layout;
   const T* const coefficients = fields.coefficients;
   const T* const pressure = fields.pressure;
@@ -62,8 +62,8 @@ double sweep(const Fields<T>& fields, double* row_sums) {
 template <typename T>
 class OpenAccSolver final : public Solver<T> {
  public:
-  explicit OpenAccSolver(const Problem& problem)
-      : arrays_(problem), row_sums_(static_cast<std::size_t>(problem.grid.ni) * problem.grid.nj) {
+  OpenAccSolver(const Problem& problem, OffloadedSweep<T> sweep)
+      : sweep_(sweep), arrays_(problem), row_sums_(static_cast<std::size_t>(problem.grid.ni) * problem.grid.nj) {
     cuda_check(cudaDeviceSynchronize());  // OpenACC's queue does not wait for the kernel that fills the arrays.
   }
 
@@ -71,7 +71,7 @@ class OpenAccSolver final : public Solver<T> {
   void advance(int sweeps, cudaStream_t /*stream*/) override {
     gosa_.resize(sweeps);
     for (double& gosa : gosa_) {
-      gosa = sweep(arrays_.fields(), row_sums_.data());
+      gosa = sweep_(arrays_.fields(), row_sums_.data());
       std::swap(arrays_.pressure, arrays_.out);
     }
   }
@@ -80,6 +80,7 @@ class OpenAccSolver final : public Solver<T> {
   [[nodiscard]] std::vector<T> pressure() const override { return arrays_.dense_pressure(); }
 
  private:
+  OffloadedSweep<T> sweep_;
   DeviceArrays<T> arrays_;
   DeviceBuffer<double> row_sums_;
   std::vector<double> gosa_;
@@ -88,11 +89,18 @@ class OpenAccSolver final : public Solver<T> {
 }  // namespace
 
 template <typename T>
-SolverPtr<T> open_acc(const Problem& problem) {
+SolverPtr<T> offloaded_solver(const Problem& problem, OffloadedSweep<T> sweep) {
   require_offloading();
-  return std::make_unique<OpenAccSolver<T>>(problem);
+  return std::make_unique<OpenAccSolver<T>>(problem, sweep);
 }
 
+template <typename T>
+SolverPtr<T> open_acc(const Problem& problem) {
+  return offloaded_solver<T>(problem, sweep_rows<T>);
+}
+
+template SolverPtr<float> offloaded_solver(const Problem&, OffloadedSweep<float>);
+template SolverPtr<double> offloaded_solver(const Problem&, OffloadedSweep<double>);
 template SolverPtr<float> open_acc(const Problem&);
 template SolverPtr<double> open_acc(const Problem&);
 

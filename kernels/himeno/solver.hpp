@@ -74,12 +74,28 @@ class PassSolver : public Solver<T> {
 template <typename T>
 using PassSolverPtr = std::unique_ptr<PassSolver<T>>;
 
+/// A sweep over some planes, which returns their gosa.
+template <typename T>
+using CpuSweep = double (*)(const Fields<T>&, Planes);
+/// A whole sweep by OpenACC. `row_sums` is memory on the card, with room for a value for each (i, j).
+template <typename T>
+using OffloadedSweep = double (*)(const Fields<T>&, double* row_sums);
+
+template <typename T>
+PassSolverPtr<T> cpu_solver(const Problem& problem, CpuSweep<T> sweep);
+template <typename T>
+SolverPtr<T> offloaded_solver(const Problem& problem, OffloadedSweep<T> sweep);
+
 template <typename T>
 PassSolverPtr<T> cpu_serial(const Problem& problem);
 template <typename T>
 PassSolverPtr<T> cpu_parallel(const Problem& problem);
 template <typename T>
 SolverPtr<T> open_acc(const Problem& problem);
+template <typename T>
+SolverPtr<T> fortran_cpu(const Problem& problem);
+template <typename T>
+SolverPtr<T> fortran_open_acc(const Problem& problem);
 template <typename T>
 PassSolverPtr<T> fused(const Problem& problem);
 

@@ -36,6 +36,14 @@ void expect_right(const Maker<float>& in_float, const Maker<double>& in_double) 
   expect_known_gosa(in_double);
 }
 
+void expect_right_if_built(const Maker<float>& in_float, const Maker<double>& in_double) {
+  try {
+    expect_right(in_float, in_double);
+  } catch (const CannotRun& why) {
+    GTEST_SKIP() << why.what();
+  }
+}
+
 // The standard start has no b terms, so the known gosa cannot vouch for them. This is the definition, term by term.
 TEST(HimenoReference, FollowsTheDefinitionAtOnePoint) {
   const Problem problem{{3, 3, 3}, Start::kRandom};
@@ -95,6 +103,7 @@ TEST(HimenoChecks, RoundingAfterConvergenceIsNoError) {
 }
 
 TEST(HimenoOnCpu, CpuParallelIsRight) { expect_right(cpu_parallel<float>, cpu_parallel<double>); }
+TEST(HimenoOnCpu, FortranIsRight) { expect_right_if_built(fortran_cpu<float>, fortran_cpu<double>); }
 
 using HimenoOnGpu = test::GpuTest;
 
@@ -120,13 +129,8 @@ TEST_F(HimenoOnGpu, StagedTimeTiledIsRight) {
   EXPECT_EQ(time_tiled<float>({{9, 16, 40}})->note(), "4 sweeps a pass, portable kernel");
 }
 
-TEST_F(HimenoOnGpu, OpenAccIsRight) {
-  try {
-    expect_right(open_acc<float>, open_acc<double>);
-  } catch (const CannotRun& why) {
-    GTEST_SKIP() << why.what();
-  }
-}
+TEST_F(HimenoOnGpu, OpenAccIsRight) { expect_right_if_built(open_acc<float>, open_acc<double>); }
+TEST_F(HimenoOnGpu, FortranOpenAccIsRight) { expect_right_if_built(fortran_open_acc<float>, fortran_open_acc<double>); }
 
 TEST_F(HimenoOnGpu, Grid3dIsRight) {
   for (const BlockShape block : {BlockShape{}, BlockShape{8, 8, 4}}) {
