@@ -18,7 +18,7 @@ __global__ void sum_uniform(int last_word, T* out) {
   T sum = lane();
 #pragma unroll 2
   for (int first = 0; first < kReads; first += kWarpSize) {
-    const T* const words = &constant_table<T>[(blockIdx.x * kReads + first) & last_word & -kWarpSize];
+    const T* const words = &constant_table<T>[(blockIdx.x * kReads + first) & last_word & ~(kWarpSize - 1U)];
 #pragma unroll
     for (int n = 0; n < kWarpSize; ++n) sum += words[n];
   }
