@@ -1,7 +1,7 @@
 ! One sweep in Fortran. The build compiles it for each precision (REAL_KIND), each time under another SWEEP name:
 ! once as it is, when the directives are comments, and once with OpenACC, when the arrays are on the card.
-function SWEEP(row, nk, nj, ni, first_i, last_i, a0, a1, a2, a3, b0, b1, b2, c0, c1, c2, bnd, wrk1, p, next, row_sums) &
-    result(gosa) bind(C)
+function SWEEP(row, nk, nj, ni, first_i, last_i, &
+    a0, a1, a2, a3, b0, b1, b2, c0, c1, c2, bnd, wrk1, p, next, row_sums) result(gosa) bind(C)
   use, intrinsic :: iso_c_binding
   implicit none
   integer(c_int), value :: row, nk, nj, ni, first_i, last_i
