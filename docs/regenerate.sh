@@ -1,38 +1,68 @@
 #!/usr/bin/env bash
-# regenerate.sh [--check] [WARPMARK]: makes the chart and tables of the README and the docs from example/h100.json.
+# regenerate.sh [--check] [WARPMARK [BENCH]]: makes the docs' chart, tables and code from example/h100.json and the sources.
 # With --check it changes nothing, and fails if they are out of date.
 set -euo pipefail
 docs=$(cd "$(dirname "$0")" && pwd)
-out=$docs
-if [[ ${1:-} == --check ]]; then
-  shift
-  out=$(mktemp -d)
-  trap 'rm -rf "$out"' EXIT
-fi
+check=''
+if [[ ${1:-} == --check ]]; then check=yes && shift; fi
 warpmark=${1:-$docs/../build/warpmark}
+bench=${2:-$(dirname "$warpmark")/bench}
 run=$docs/example/h100.json
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
 
-# page FILE TITLE COMMAND…
+# publish NEW PAGE
+publish() { if [[ -n $check ]]; then diff -u "$2" "$1"; else cp "$1" "$2"; fi; }
+
+# page FILE TITLE COMMAND
 page() {
   {
     printf '# %s\n\n' "$2"
     echo "From \`./bench\`, with the distributed rows at XL, on an H100 80GB HBM3, [example/h100.json](example/h100.json), by \`docs/regenerate.sh\`."
+    echo "That run has the rows and claims of release 1.0.0: see [what has not run](hardware.md#not-run-on-hardware)."
     echo
-    "$warpmark" "${@:3}" "$run" --format markdown
-  } >"$out/$1"
+    "$warpmark" "$3" "$run" --format markdown
+  } >"$scratch/new"
+  publish "$scratch/new" "$docs/$1"
 }
 
-"$warpmark" report "$run" -o "$out/himeno.svg" >/dev/null
-grep -q "sweeps a pass)" "$out/himeno.svg" # No score of several sweeps a pass may stand without those words.
+# block code FAMILY | block table FILTER BASELINE | block terminal FILTER BASELINE
+block() {
+  case $1 in
+    code)
+      echo '```cpp'
+      COLUMNS=120 "$bench" --show_code="$2"
+      echo '```'
+      ;;
+    table) "$warpmark" rank "$run" --filter "$2" --baseline "$3" --format markdown | sed -n '3,$p' && echo ;;
+    terminal)
+      printf '```console\n$ warpmark rank docs/example/h100.json --filter %s --baseline %s\n' "'$2'" "$3"
+      COLUMNS=120 "$warpmark" rank "$run" --filter "$2" --baseline "$3"
+      echo '```'
+      ;;
+    *) echo "regenerate.sh: there is no block '$1'" >&2 && return 2 ;;
+  esac
+}
+
+# Replaces what stands between each `<!-- generated: BLOCK -->` and the next `<!-- end -->`.
+fill() {
+  local line words inside=''
+  while IFS= read -r line; do
+    if [[ $line == '<!-- end -->' ]]; then inside=''; fi
+    if [[ -z $inside ]]; then printf '%s\n' "$line"; fi
+    if [[ $line =~ ^'<!-- generated: '(.*)' -->'$ ]]; then
+      inside=yes
+      read -ra words <<<"${BASH_REMATCH[1]}"
+      block "${words[@]}" </dev/null
+    fi
+  done <"$1" >"$scratch/new"
+  if [[ -n $inside ]]; then echo "$1: a generated block has no end" >&2 && return 2; fi
+  publish "$scratch/new" "$1"
+}
+
+"$warpmark" report "$run" -o "$scratch/himeno.svg" >/dev/null
+grep -q "sweeps a pass)" "$scratch/himeno.svg" # No score of several sweeps a pass may stand without those words.
+publish "$scratch/himeno.svg" "$docs/himeno.svg"
 page claims.md "What is taught, and what an H100 does" claims
 page h100.md "The variants of each job on an H100" rank
-
-readme=$(
-  sed '/^<!-- from docs/q' "$docs/../README.md"
-  "$warpmark" rank "$run" --filter '^Himeno<float>/.*/size:L/(manual|block|kernel)' --baseline CpuParallel --format markdown | sed -n '3,$p'
-  echo
-  sed -n '/^<!-- end -->/,$p' "$docs/../README.md"
-)
-if [[ $out == "$docs" ]]; then printf '%s\n' "$readme" >"$docs/../README.md"; fi
-diff -u "$docs/../README.md" <(printf '%s\n' "$readme")
-for file in himeno.svg claims.md h100.md; do diff -u "$docs/$file" "$out/$file"; done
+for file in "$docs/../README.md" "$docs"/lessons/*.md; do fill "$file"; done

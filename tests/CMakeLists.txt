@@ -29,8 +29,10 @@ if(WARPMARK_TOOLS)
     COMPILE_DEFINITIONS WARPMARK_GATE_SCRIPT="${PROJECT_SOURCE_DIR}/ci/gate.sh")
   add_test(NAME Report.OpensInABrowser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/browser_test.sh $<TARGET_FILE:warpmark>)
   set_tests_properties(Report.OpensInABrowser PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
-  add_test(NAME Docs.FiguresAreThoseOfTheExampleRun
-           COMMAND ${PROJECT_SOURCE_DIR}/docs/regenerate.sh --check $<TARGET_FILE:warpmark>)
+  if(TARGET bench)
+    add_test(NAME Docs.FiguresAndCodeAreUpToDate
+             COMMAND ${PROJECT_SOURCE_DIR}/docs/regenerate.sh --check $<TARGET_FILE:warpmark> $<TARGET_FILE:bench>)
+  endif()
 
   # Compiled in every build, so that it cannot rot; linked only for ci/fuzz.sh.
   add_library(fuzz_target OBJECT tools/fuzz_readers.cpp)
