@@ -284,7 +284,7 @@ std::optional<Chart> roofline_of(const Run& run) {
                             false});
   }
   for (const auto& [family, points] : families.items) {
-    if (chart.curves.size() < kMostSeries) chart.curves.push_back({family, points, false, true});
+    if (chart.curves.size() < 3 * kMostSeries) chart.curves.push_back({family, points, false, true});
   }
   return chart;
 }

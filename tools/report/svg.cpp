@@ -85,6 +85,7 @@ std::string wrapping(const std::string& name) {
   return html;
 }
 
+/// Where the colours start again, the shapes are shifted by one.
 std::string marker(std::size_t series, double x, double y, const std::string& tip) {
   constexpr std::array kShapes{"m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
                                "m-3-3h6v6h-6z",
@@ -94,7 +95,7 @@ std::string marker(std::size_t series, double x, double y, const std::string& ti
                                "m-4 0l7-4v8z",
                                "m4 0l-7-4v8z"};
   return fmt::format(R"(<path class="fill" d="M{:.1f} {:.1f}{}"><title>{}</title></path>)", x, y,
-                     kShapes[series % kShapes.size()], xml(tip));
+                     kShapes[(series + series / kMostSeries) % kShapes.size()], xml(tip));
 }
 
 std::string legend(const Chart& chart) {
@@ -103,8 +104,8 @@ std::string legend(const Chart& chart) {
     const Curve& curve = chart.curves[n];
     const std::string sample =
         curve.marked && !chart.x_title.empty() ? marker(n, 7, 6, "") : R"(<path class="fill" d="M0 4h14v4H0z"/>)";
-    html += fmt::format(R"(<span><svg class="s{}" width="14" height="12" aria-hidden="true">{}</svg> {}</span>)", n,
-                        sample, xml(curve.name));
+    html += fmt::format(R"(<span><svg class="s{}" width="14" height="12" aria-hidden="true">{}</svg> {}</span>)",
+                        n % kMostSeries, sample, xml(curve.name));
   }
   return html + "</p>";
 }
@@ -144,7 +145,7 @@ std::string curve_svg(const Curve& curve, std::size_t series, const Scale& x, co
       marks += marker(series, x(point.x), y(point.y),
                       fmt::format("{} {} {}", point.label, metric_text(metric, point.y), point.note));
   }
-  return fmt::format(R"(<g class="s{}">{}{}</g>)", series,
+  return fmt::format(R"(<g class="s{}">{}{}</g>)", series % kMostSeries,
                      curve.joined ? fmt::format(R"(<polyline class="trace" points="{}"/>)", line) : "", marks);
 }
 
