@@ -17,8 +17,8 @@ FortranSweep<double> warpmark_sweep_cpu_double, warpmark_sweep_acc_double;
 
 namespace {
 
-constexpr std::tuple kOnCpu{warpmark_sweep_cpu_float, warpmark_sweep_cpu_double};
-constexpr std::tuple kOffloaded{warpmark_sweep_acc_float, warpmark_sweep_acc_double};
+constexpr std::tuple kOnCpu{&warpmark_sweep_cpu_float, &warpmark_sweep_cpu_double};
+constexpr std::tuple kOffloaded{&warpmark_sweep_acc_float, &warpmark_sweep_acc_double};
 
 /// Fortran counts from 1, and a range includes its last.
 template <typename T>
