@@ -6,6 +6,7 @@
 #include "kernels/execution/occupancy.hpp"
 #include "kernels/execution/reduction.hpp"
 #include "kernels/himeno/checks.hpp"
+#include "kernels/himeno/ports.hpp"
 #include "kernels/memory/bank_conflicts.hpp"
 #include "kernels/memory/cache_carveout.hpp"
 #include "kernels/memory/coalescing.hpp"
@@ -70,8 +71,8 @@ constexpr Random<float> kWhole{.high = 100, .whole = true};
 template <typename T>
 void expect_himeno_field(const himeno::Grid& grid) {
   const himeno::Problem problem{grid, himeno::Start::kRandom};
-  for (const auto& make :
-       std::vector<himeno::Maker<T>>{himeno::shared_tile<T>, himeno::fused<T>, himeno::time_tiled<T>}) {
+  for (const auto& make : std::vector<himeno::Maker<T>>{himeno::shared_tile<T>, himeno::four_points<T>,
+                                                        himeno::fused<T>, himeno::time_tiled<T>}) {
     EXPECT_EQ(agrees(outcome_of(make(problem), 5), outcome_of(himeno::cpu_serial<T>(problem), 5)).problem(), "");
   }
 }
