@@ -74,7 +74,7 @@ const Family kFamily(
                       {"More than linear: each processor brings a cache", {"sum_own_share"}}})},
     [](Rows& rows) {
       rows.add("Split", &Amdahl<float>::partly_serial, Axis("serial_pct", {0.0, 0.25, 5.0}, {.low = 0, .high = 99}),
-               Axis("processors", {1, 4, 16, 100}, {.low = 1}));
+               Axis("processors", {1, 4, 16, 100}, {.high = 1024}));
       rows.add("Cached", &Amdahl<float>::cached, FixedAxis{"op", "table"},
                Axis("processors", {1, 2, 4, 8, 16}, {.high = 32, .power_of_two = true}));
     });
