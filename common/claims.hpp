@@ -101,7 +101,7 @@ Judgement judge_claim(const StatedClaim& claim, const FiguresOf& figures_of, con
 /// As in `9.45×` or `685 cycles`.
 inline std::string figure_text(const StatedClaim& claim, double value) {
   if (!claim.over.empty()) return number_text(value) + "×";
-  const std::string text = metric_text(claim.metric, value);
+  std::string text = metric_text(claim.metric, value);
   if (text != number_text(value)) return text;
   const std::string unit = in_words(claim.metric);
   return text + (unit.starts_with('%') ? "" : " ") + unit;

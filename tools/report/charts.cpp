@@ -158,6 +158,11 @@ Entries measured_in(const Section& section) {
   return entries;
 }
 
+int place_in_teaching(const Section& section) {
+  const bool has_place = section.about != nullptr && section.about->order > 0;
+  return has_place ? section.about->order : std::numeric_limits<int>::max();
+}
+
 Groups<Entries> by_job(const Entries& entries) {
   Groups<Entries> jobs;
   for (const Entry* entry : entries) jobs[entry->role.job].push_back(entry);
@@ -190,10 +195,7 @@ std::vector<Section> sections_of(const std::vector<Run>& runs) {
   }
   std::vector<Section> sections;
   for (auto& [group, members] : groups.items) std::move(members.begin(), members.end(), std::back_inserter(sections));
-  std::ranges::stable_sort(sections, {}, [](const Section& section) {
-    const bool has_place = section.about != nullptr && section.about->order > 0;
-    return has_place ? section.about->order : std::numeric_limits<int>::max();
-  });
+  std::ranges::stable_sort(sections, {}, place_in_teaching);
   if (!loose.entries.empty()) sections.push_back(std::move(loose));
   return sections;
 }

@@ -157,9 +157,21 @@ struct Box {
   }
 };
 
-/// Writes each name once, right or left of the highest of its points that has room there.
-std::string point_names(const Chart& chart, const Scale& x, const Scale& y, const Frame& frame) {
+/// To the right of a point, or else to its left.
+std::optional<Box> room_beside(double x, double y, const std::string& name, const std::vector<Box>& taken,
+                               const Frame& frame) {
   constexpr double kGap = 7;
+  const double width = kCharacterWidth * static_cast<double>(width_of(name));
+  for (const double left : {x + kGap, x - kGap - width}) {
+    const Box box{left, y - kLineHeight / 2, left + width, y + kLineHeight / 2};
+    const bool is_inside = box.left > kLeft && box.right < frame.width && box.bottom < frame.bottom;
+    if (is_inside && std::ranges::none_of(taken, [&](const Box& other) { return box.meets(other); })) return box;
+  }
+  return std::nullopt;
+}
+
+/// Writes each name once, beside the highest of its points that has room.
+std::string point_names(const Chart& chart, const Scale& x, const Scale& y, const Frame& frame) {
   constexpr double kMarker = 3;
   std::vector<std::pair<const Point*, std::size_t>> named;
   std::vector<Box> taken;
@@ -176,18 +188,12 @@ std::string point_names(const Chart& chart, const Scale& x, const Scale& y, cons
   std::string svg;
   for (const auto& [point, series] : named) {
     const std::string name = shortened(point->name, 28);
-    const double width = kCharacterWidth * static_cast<double>(width_of(name));
-    const double top = y(point->y) - kLineHeight / 2;
-    for (const bool on_right : {true, false}) {
-      const double left = on_right ? x(point->x) + kGap : x(point->x) - kGap - width;
-      const Box box{left, top, left + width, top + kLineHeight};
-      const bool is_inside = box.left > kLeft && box.right < frame.width && box.bottom < frame.bottom;
-      if (!is_inside || std::ranges::any_of(taken, [&](const Box& other) { return box.meets(other); })) continue;
-      if (!written.emplace(series, name).second) break;
-      taken.push_back(box);
-      svg += fmt::format(R"(<text class="name" x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)",
-                         on_right ? box.left : box.right, y(point->y) + 4, on_right ? "start" : "end", xml(name));
-    }
+    const std::optional<Box> box = room_beside(x(point->x), y(point->y), name, taken, frame);
+    if (!box || !written.emplace(series, name).second) continue;
+    taken.push_back(*box);
+    const bool on_right = box->left > x(point->x);
+    svg += fmt::format(R"(<text class="name" x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)",
+                       on_right ? box->left : box->right, y(point->y) + 4, on_right ? "start" : "end", xml(name));
   }
   return svg;
 }
