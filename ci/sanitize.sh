@@ -21,5 +21,5 @@ beside_libraries --kernel-name kns=warpmark ./slabs_check gpu 1 # Through NCCL, 
 beside_libraries ./slabs_check gpu 3
 
 # VectorAdd's one thread takes minutes when each of its loads is watched. Its other rows run the same kernel.
-left_out='/(Cpu|Distributed/|OpenAcc/)|^VectorAdd.*/OneThread/'
+left_out='Cpu|/Distributed/|OpenAcc/|^VectorAdd.*/OneThread/'
 sanitize memcheck --leak-check full ./bench --profile --require_gpu --benchmark_filter="${1:--$left_out}"
