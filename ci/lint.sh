@@ -11,7 +11,7 @@ shellcheck --external-sources ci/*.sh cmake/*.sh docs/*.sh tests/*.sh .ci/run ||
 # It reads the build's commands less GCC's flags for offloading, and passes over optional parts that this machine lacks.
 mkdir -p build/lint
 sed -E 's/ -(fopenacc|foffload[^ ]*)//g' build/compile_commands.json >build/lint/compile_commands.json
-optional='.*/\(mpi\|nccl\|open_acc\|fortran\|cupti_session\)\.cpp'
+optional='.*/\(mpi\|nccl\|open_acc\|open_mp_sweep\|fortran\|cupti_session\)\.cpp'
 
 # A file that has passed is not read again until its object is rebuilt, as a change to any of its headers causes.
 # shellcheck disable=SC2317 # xargs calls it.

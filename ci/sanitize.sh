@@ -11,15 +11,15 @@ sanitize() {
   compute-sanitizer --error-exitcode 1 --tool "$@"
   echo "Clean after $((SECONDS - start)) s: $*"
 }
-sanitize memcheck ./kernels_test --gtest_brief=1 --gtest_filter='*OnGpu*:-*OpenAcc*'
+sanitize memcheck ./kernels_test --gtest_brief=1 --gtest_filter='*OnGpu*:-*OpenAcc*:*OpenMp*'
 sanitize racecheck ./kernels_test --gtest_brief=1 --gtest_filter='SharedMemoryOnGpu.*'
 
-# OpenACC's runtime makes calls that it expects to fail, and the libraries that carry halos may. Ours are all checked.
+# The runtime of OpenACC and OpenMP makes calls that it expects to fail, and the libraries that carry halos may. Ours are all checked.
 beside_libraries() { sanitize memcheck --report-api-errors no "$@"; }
-beside_libraries ./kernels_test --gtest_brief=1 --gtest_filter='*OpenAcc*'
+beside_libraries ./kernels_test --gtest_brief=1 --gtest_filter='*OnGpu*OpenAcc*:*OnGpu*OpenMp*'
 beside_libraries --kernel-name kns=warpmark ./slabs_check gpu 1 # Through NCCL, whose own kernels are left out.
 beside_libraries ./slabs_check gpu 3
 
 # VectorAdd's one thread takes minutes when each of its loads is watched. Its other rows run the same kernel.
-left_out='Cpu|/Distributed/|OpenAcc/|^VectorAdd.*/OneThread/'
+left_out='Cpu|/Distributed/|(OpenAcc|OpenMpOffload)/|^VectorAdd.*/OneThread/'
 sanitize memcheck --leak-check full ./bench --profile --require_gpu --benchmark_filter="${1:--$left_out}"

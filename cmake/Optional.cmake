@@ -1,7 +1,8 @@
-# The parts of the suite that a machine may lack. Each has a source file for when it is there, and one for when it is not.
+# The parts of the suite that a machine may lack. Most have a source file for when they are there, and one for when not.
 option(WARPMARK_MPI "Use MPI for the Distributed rows, if it is there" ON)
 option(WARPMARK_NCCL "Use NCCL for the halos between GPUs, if it is there" ON)
 option(WARPMARK_OPENACC "Build the OpenAcc rows, if the compiler can offload" ON)
+option(WARPMARK_OPENMP_OFFLOAD "Build the OpenMpOffload rows, if the compiler can offload" ON)
 option(WARPMARK_FORTRAN "Build the Fortran rows, if GCC's gfortran is there" ON)
 
 if(WARPMARK_MPI)
@@ -33,9 +34,9 @@ else()
 endif()
 
 # CUDA 13's assembler refuses GCC's default architecture, and GCC's offload tables are not position-independent.
-set(offload_flags -fopenacc -fno-openmp -foffload=nvptx-none -foffload-options=-misa=sm_80
-  -fcf-protection=none -fno-stack-protector)
-if(WARPMARK_OPENACC AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+set(nvptx_flags -foffload=nvptx-none -foffload-options=-misa=sm_80 -fcf-protection=none -fno-stack-protector)
+set(offload_flags -fopenacc -fno-openmp ${nvptx_flags})
+if((WARPMARK_OPENACC OR WARPMARK_OPENMP_OFFLOAD) AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   include(CheckSourceCompiles)
   list(JOIN offload_flags " " CMAKE_REQUIRED_FLAGS)
   set(CMAKE_REQUIRED_LINK_OPTIONS -no-pie)
@@ -50,6 +51,18 @@ if(WARPMARK_OPENACC AND WARPMARK_CAN_OFFLOAD)
 else()
   message(STATUS "The compiler cannot offload, so the OpenAcc rows are skipped: GCC N can with gcc-N-offload-nvptx")
   target_sources(warpmark_kernels PRIVATE himeno/open_acc_absent.cpp)
+endif()
+if(WARPMARK_OPENMP_OFFLOAD AND WARPMARK_CAN_OFFLOAD)
+  add_library(warpmark_open_mp MODULE himeno/open_mp_sweep.cpp)
+  set_target_properties(warpmark_open_mp PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_compile_options(warpmark_open_mp PRIVATE -fopenmp ${nvptx_flags})
+  target_link_options(warpmark_open_mp PRIVATE -fopenmp ${nvptx_flags} LINKER:-z,notext)
+  target_include_directories(warpmark_open_mp PRIVATE $<TARGET_PROPERTY:warpmark_support,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(warpmark_open_mp PRIVATE warpmark_options)
+  add_dependencies(warpmark_kernels warpmark_open_mp)
+  install(TARGETS warpmark_open_mp DESTINATION ${CMAKE_INSTALL_BINDIR}/../lib/warpmark)
+endif()
+if(NOT WARPMARK_CAN_OFFLOAD)
   unset(WARPMARK_CAN_OFFLOAD CACHE) # So that it is tried again once the package is there.
 endif()
 

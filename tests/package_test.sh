@@ -50,6 +50,7 @@ case $1 in
     for program in warpmark warpmark-bench warpmark-himeno; do
       [[ $("$program" --version) =~ ^warpmark\ [0-9]+\.[0-9]+\.[0-9]+$ ]] || fail "$program --version"
     done
+    [[ ! -f $build/libwarpmark_open_mp.so || -f $prefix/lib/warpmark/libwarpmark_open_mp.so ]] || fail "no OpenMP offload"
     warpmark-bench --benchmark_filter='Himeno.*size:S' --benchmark_out=run.json
     [[ $(warpmark rank run.json) == *CpuParallel* ]] || fail "warpmark does not read the run"
     build_tutorial -Dwarpmark_ROOT="$prefix"

@@ -103,7 +103,8 @@ void add_lower_rungs(Rows& rows, const Case& base, bool all) {
 }
 
 template <typename T>
-void add_fortran(Rows& rows, const Case& base) {
+void add_other_languages(Rows& rows, const Case& base) {
+  add<T>(rows, base, "OpenMpOffload", {open_mp_offload<T>, cublas<T>});
   add<T>(rows, base, "FortranCpu", {fortran_cpu<T>, cpu_parallel<T>, Clock::kHost});
   add<T>(rows, base, "FortranOpenAcc", {fortran_open_acc<T>, cublas<T>});
 }
@@ -170,7 +171,7 @@ void add_rows(Rows& rows) {
     };
     const Case base{{"size", {size}}, start};
     if (in_float_at({"S", "M", "L"})) add_lower_rungs<T>(rows, base, all);
-    if (in_float_at({"M"})) add_fortran<T>(rows, base);
+    if (in_float_at({"M"})) add_other_languages<T>(rows, base);
     if (in_float_at({"S", "M", "XL"}) || own_grid || size.label == "L")
       add_top_rungs<T>(rows, base, all || size.label == "L");
     if (in_float_at({"M"})) {

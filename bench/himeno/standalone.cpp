@@ -39,6 +39,7 @@ Variant choose_variant(const std::string& name) {
                                       {"CpuParallel", cpu_parallel<float>, false},
                                       {"CpuSerial", cpu_serial<float>, false},
                                       {"OpenAcc", open_acc<float>},
+                                      {"OpenMpOffload", open_mp_offload<float>},
                                       {"FortranCpu", fortran_cpu<float>, false},
                                       {"FortranOpenAcc", fortran_open_acc<float>},
                                       {"Cublas", cublas<float>},
@@ -133,9 +134,9 @@ int main(int argc, char** argv) {
   CLI::App app("Runs the Himeno benchmark in float: 3 sweeps of rehearsal, which are checked, and then the timed run.",
                "warpmark-himeno");
   app.add_option("SIZE", request.size, "XS, S, M, L or XL. Without it, the size is read from standard input");
-  app.add_option("--variant", request.variant,
-                 "Fused (the default; without a GPU, CpuParallel), TimeTiled, CpuSerial, OpenAcc, Cublas, Grid3d, "
-                 "SharedTile, Packed or Texture")
+  app.add_option(
+         "--variant", request.variant,
+         "Fused (the default; without a GPU, CpuParallel), TimeTiled, or another variant of bench's Himeno rows")
       ->take_last();
   app.add_option("--seconds", request.seconds, "How long the timed run lasts")->capture_default_str()->take_last();
   app.set_version_flag("--version", "warpmark " WARPMARK_VERSION);

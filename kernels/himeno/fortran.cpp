@@ -42,6 +42,7 @@ SolverPtr<T> fortran_cpu(const Problem& problem) {
 
 template <typename T>
 SolverPtr<T> fortran_open_acc(const Problem& problem) {
+  require_open_acc();
   return offloaded_solver<T>(problem, [](const Fields<T>& fields, double* row_sums) {
     return call(std::get<FortranSweep<T>*>(kOffloaded), fields, fields.layout.grid.interior_planes(), row_sums);
   });

@@ -2,24 +2,12 @@
 #include <openacc.h>
 
 #include <warpmark/device.hpp>
+#include <warpmark/error.hpp>
 
-#include "kernels/himeno/device_arrays.hpp"
 #include "kernels/himeno/solver.hpp"
 
 namespace warpmark::himeno {
 namespace {
-
-/// OpenACC runs a region on the host, without a word, if it cannot reach a card. That must not pass for a GPU's time.
-void require_offloading() {
-  constexpr int kOldestArchitecture = 8;  // The build's -misa. On an older card the runtime would end the process.
-  if (device_attribute(cudaDevAttrComputeCapabilityMajor) < kOldestArchitecture) {
-    throw CannotRun("the OpenACC code is for compute capability 8.0 and later");
-  }
-  if (acc_get_num_devices(acc_device_nvidia) <= current_device()) {
-    throw CannotRun("OpenACC would run on the host: its runtime needs libgomp-plugin-nvptx1");
-  }
-  acc_set_device_num(current_device(), acc_device_nvidia);
-}
 
 /// A gang takes a row at a time. Each leaves its sum in `row_sums`, since a reduction over so many gangs is slow.
 template <typename T>
@@ -59,48 +47,21 @@ double sweep_rows(const Fields<T>& fields, double* row_sums) {
   return gosa;
 }
 
-template <typename T>
-class OpenAccSolver final : public Solver<T> {
- public:
-  OpenAccSolver(const Problem& problem, OffloadedSweep<T> sweep)
-      : sweep_(sweep), arrays_(problem), row_sums_(static_cast<std::size_t>(problem.grid.ni) * problem.grid.nj) {
-    cuda_check(cudaDeviceSynchronize());  // OpenACC's queue does not wait for the kernel that fills the arrays.
-  }
-
-  /// Each region waits for its kernel, so the stream is not needed.
-  void advance(int sweeps, cudaStream_t /*stream*/) override {
-    gosa_.resize(sweeps);
-    for (double& gosa : gosa_) {
-      gosa = sweep_(arrays_.fields(), row_sums_.data());
-      std::swap(arrays_.pressure, arrays_.out);
-    }
-  }
-
-  [[nodiscard]] std::vector<double> gosa() const override { return gosa_; }
-  [[nodiscard]] std::vector<T> pressure() const override { return arrays_.dense_pressure(); }
-
- private:
-  OffloadedSweep<T> sweep_;
-  DeviceArrays<T> arrays_;
-  DeviceBuffer<double> row_sums_;
-  std::vector<double> gosa_;
-};
-
 }  // namespace
 
-template <typename T>
-SolverPtr<T> offloaded_solver(const Problem& problem, OffloadedSweep<T> sweep) {
-  require_offloading();
-  return std::make_unique<OpenAccSolver<T>>(problem, sweep);
+void require_open_acc() {
+  if (acc_get_num_devices(acc_device_nvidia) <= current_device()) {
+    throw CannotRun("OpenACC would run on the host: its runtime needs libgomp-plugin-nvptx1");
+  }
+  acc_set_device_num(current_device(), acc_device_nvidia);
 }
 
 template <typename T>
 SolverPtr<T> open_acc(const Problem& problem) {
+  require_open_acc();
   return offloaded_solver<T>(problem, sweep_rows<T>);
 }
 
-template SolverPtr<float> offloaded_solver(const Problem&, OffloadedSweep<float>);
-template SolverPtr<double> offloaded_solver(const Problem&, OffloadedSweep<double>);
 template SolverPtr<float> open_acc(const Problem&);
 template SolverPtr<double> open_acc(const Problem&);
 

@@ -5,18 +5,14 @@
 
 namespace warpmark::himeno {
 
-template <typename T>
-SolverPtr<T> offloaded_solver(const Problem& /*problem*/, OffloadedSweep<T> /*sweep*/) {
-  throw CannotRun("this build has no OpenACC: it needs GCC with its gcc-N-offload-nvptx");
-}
+void require_open_acc() { throw CannotRun("this build has no OpenACC: it needs GCC with its gcc-N-offload-nvptx"); }
 
 template <typename T>
-SolverPtr<T> open_acc(const Problem& problem) {
-  return offloaded_solver<T>(problem, nullptr);
+SolverPtr<T> open_acc(const Problem& /*problem*/) {
+  require_open_acc();
+  return nullptr;
 }
 
-template SolverPtr<float> offloaded_solver(const Problem&, OffloadedSweep<float>);
-template SolverPtr<double> offloaded_solver(const Problem&, OffloadedSweep<double>);
 template SolverPtr<float> open_acc(const Problem&);
 template SolverPtr<double> open_acc(const Problem&);
 

@@ -77,7 +77,7 @@ using PassSolverPtr = std::unique_ptr<PassSolver<T>>;
 /// A sweep over some planes, which returns their gosa.
 template <typename T>
 using CpuSweep = double (*)(const Fields<T>&, Planes);
-/// A whole sweep by OpenACC. `row_sums` is memory on the card, with room for a value for each (i, j).
+/// A whole sweep by directives. `row_sums` is memory on the card, with room for a value for each (i, j).
 template <typename T>
 using OffloadedSweep = double (*)(const Fields<T>&, double* row_sums);
 
@@ -85,6 +85,8 @@ template <typename T>
 PassSolverPtr<T> cpu_solver(const Problem& problem, CpuSweep<T> sweep);
 template <typename T>
 SolverPtr<T> offloaded_solver(const Problem& problem, OffloadedSweep<T> sweep);
+/// OpenACC runs a region on the host, without a word, if it cannot reach a card. This throws `CannotRun` instead.
+void require_open_acc();
 
 template <typename T>
 PassSolverPtr<T> cpu_serial(const Problem& problem);
@@ -92,6 +94,11 @@ template <typename T>
 PassSolverPtr<T> cpu_parallel(const Problem& problem);
 template <typename T>
 SolverPtr<T> open_acc(const Problem& problem);
+template <typename T>
+SolverPtr<T> open_mp_offload(const Problem& problem);
+/// The same code with the host as its target, so that it can be tested without a card.
+template <typename T>
+SolverPtr<T> open_mp_offload_to_host(const Problem& problem);
 template <typename T>
 SolverPtr<T> fortran_cpu(const Problem& problem);
 template <typename T>

@@ -104,6 +104,9 @@ TEST(HimenoChecks, RoundingAfterConvergenceIsNoError) {
 
 TEST(HimenoOnCpu, CpuParallelIsRight) { expect_right(cpu_parallel<float>, cpu_parallel<double>); }
 TEST(HimenoOnCpu, FortranIsRight) { expect_right_if_built(fortran_cpu<float>, fortran_cpu<double>); }
+TEST(HimenoOnCpu, TheLoopsThatOpenMpOffloadsAreRight) {
+  expect_right_if_built(open_mp_offload_to_host<float>, open_mp_offload_to_host<double>);
+}
 
 using HimenoOnGpu = test::GpuTest;
 
@@ -130,6 +133,7 @@ TEST_F(HimenoOnGpu, StagedTimeTiledIsRight) {
 }
 
 TEST_F(HimenoOnGpu, OpenAccIsRight) { expect_right_if_built(open_acc<float>, open_acc<double>); }
+TEST_F(HimenoOnGpu, OpenMpOffloadIsRight) { expect_right_if_built(open_mp_offload<float>, open_mp_offload<double>); }
 TEST_F(HimenoOnGpu, FortranOpenAccIsRight) { expect_right_if_built(fortran_open_acc<float>, fortran_open_acc<double>); }
 
 TEST_F(HimenoOnGpu, Grid3dIsRight) {

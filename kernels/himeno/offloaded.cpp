@@ -1,0 +1,48 @@
+// What the variants with directives share: the arrays are CUDA's, and only the loops are offloaded.
+#include "kernels/himeno/device_arrays.hpp"
+#include "kernels/himeno/solver.hpp"
+#include "kernels/support/card_spec.hpp"
+
+namespace warpmark::himeno {
+namespace {
+
+template <typename T>
+class OffloadedSolver final : public Solver<T> {
+ public:
+  OffloadedSolver(const Problem& problem, OffloadedSweep<T> sweep)
+      : sweep_(sweep), arrays_(problem), row_sums_(static_cast<std::size_t>(problem.grid.ni) * problem.grid.nj) {
+    cuda_check(cudaDeviceSynchronize());  // The runtime's queue does not wait for the kernel that fills the arrays.
+  }
+
+  /// Each region waits for its kernel, so the stream is not needed.
+  void advance(int sweeps, cudaStream_t /*stream*/) override {
+    gosa_.resize(sweeps);
+    for (double& gosa : gosa_) {
+      gosa = sweep_(arrays_.fields(), row_sums_.data());
+      std::swap(arrays_.pressure, arrays_.out);
+    }
+  }
+
+  [[nodiscard]] std::vector<double> gosa() const override { return gosa_; }
+  [[nodiscard]] std::vector<T> pressure() const override { return arrays_.dense_pressure(); }
+
+ private:
+  OffloadedSweep<T> sweep_;
+  DeviceArrays<T> arrays_;
+  DeviceBuffer<double> row_sums_;
+  std::vector<double> gosa_;
+};
+
+}  // namespace
+
+template <typename T>
+SolverPtr<T> offloaded_solver(const Problem& problem, OffloadedSweep<T> sweep) {
+  // The build's -misa. On an older card the runtime would end the process.
+  if (compute_capability() < 80) throw CannotRun("the offloaded code is for compute capability 8.0 and later");
+  return std::make_unique<OffloadedSolver<T>>(problem, sweep);
+}
+
+template SolverPtr<float> offloaded_solver(const Problem&, OffloadedSweep<float>);
+template SolverPtr<double> offloaded_solver(const Problem&, OffloadedSweep<double>);
+
+}  // namespace warpmark::himeno
