@@ -6,6 +6,8 @@
 
 #include <cstdint>
 
+#include "kernels/support/deadline.cuh"
+
 namespace warpmark::hopper {
 
 /// The 32-bit form that these instructions take.
@@ -40,14 +42,10 @@ class Arrival {
                  : "memory");
   }
 
-  /// Rounds count from 0. Ends the kernel with an error if the bytes are not there after about half a minute.
+  /// Rounds count from 0.
   __device__ void wait(unsigned round) {
-    constexpr unsigned kPatience = 16;  // In 2^32 cycles.
     if (is_complete(round)) return;
-    const unsigned start = long_clock();
-    while (!is_complete(round)) {
-      if (long_clock() - start > kPatience) __trap();
-    }
+    for (const Deadline deadline; !is_complete(round);) deadline.check();
   }
 
  private:
@@ -58,12 +56,6 @@ class Arrival {
                  : "r"(shared_address(this)), "r"(round % 2)
                  : "memory");
     return complete != 0;
-  }
-
-  __device__ static unsigned long_clock() {
-    unsigned high = 0;
-    asm volatile("mov.u32 %0, %%clock_hi;" : "=r"(high));
-    return high;
   }
 
   std::uint64_t state_;

@@ -10,11 +10,12 @@
 #include <warpmark/launch.cuh>
 
 #include "kernels/himeno/passes.hpp"
-#include "kernels/himeno/time_tiled/cluster_launch.cuh"
 #include "kernels/himeno/time_tiled/column.cuh"
-#include "kernels/himeno/time_tiled/hopper.cuh"
 #include "kernels/himeno/time_tiled/plan.hpp"
-#include "kernels/himeno/time_tiled/tensor_map.hpp"
+#include "kernels/support/device_code.hpp"
+#include "kernels/support/hopper.cuh"
+#include "kernels/support/launch_attributes.cuh"
+#include "kernels/support/tensor_map.hpp"
 
 // Hopper, and the large Blackwell cards. For the small ones the compiler makes each bulk copy a call, and then spills.
 // CUDA 12.0 cannot send to another block yet.
@@ -234,13 +235,16 @@ Tensors tensors_of(const Fields<T>& fields) {
 template <typename T>
 std::optional<Pass<T>> staged_pass() {
   const bool too_new = device_attribute(cudaDevAttrComputeCapabilityMajor) > 10;
-  if (too_new || !WARPMARK_TOOLKIT_HAS_STAGED) return std::nullopt;
-  const ClusterLaunch clusters(march_staged<T>, Tile<T>::kClusterBlocks, Tile<T>::kThreads, sizeof(Shared<T>));
-  if (clusters.at_once() == 0) return std::nullopt;
-  const auto run = [clusters](const Fields<T>& fields, Planes planes, int sweeps, double* gosa, cudaStream_t stream) {
+  if (too_new || !WARPMARK_TOOLKIT_HAS_STAGED || !has_capability(90)) return std::nullopt;
+  constexpr int kBlocks = Tile<T>::kClusterBlocks;
+  const int at_once = resident_clusters(march_staged<T>, {kBlocks, Tile<T>::kThreads, sizeof(Shared<T>)});
+  if (at_once == 0) return std::nullopt;
+  const auto run = [at_once](const Fields<T>& fields, Planes planes, int sweeps, double* gosa, cudaStream_t stream) {
     constexpr TileShape kShape{Tile<T>::kWidth, Tile<T>::kClusterHeight, Tile<T>::kDepth, Tile<T>::kRing};
-    const Plan plan = plan_pass(fields.layout.grid, planes, kShape, clusters.at_once());
-    clusters.launch(plan.workers, stream, tensors_of(fields), fields, plan, Sweeps<T, Tile<T>::kDepth>(sweeps, gosa));
+    const Plan plan = plan_pass(fields.layout.grid, planes, kShape, at_once);
+    launch_with(clusters_of(kBlocks), march_staged<T>,
+                {dim3(plan.workers * kBlocks), Tile<T>::kThreads, sizeof(Shared<T>)}, stream, tensors_of(fields),
+                fields, plan, Sweeps<T, Tile<T>::kDepth>(sweeps, gosa));
   };
   return Pass<T>{"staged", Arrangement::kInterleaved, Tile<T>::kDepth, run};
 }
