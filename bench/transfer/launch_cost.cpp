@@ -3,6 +3,7 @@
 #include <warpmark/warpmark.hpp>
 
 #include "bench/teaching.hpp"
+#include "kernels/support/graph.hpp"
 
 namespace warpmark::launch_cost {
 namespace {
@@ -20,7 +21,7 @@ struct Launch : GpuFixture {
   void launching(benchmark::State& state, Kernel kernel, Clock clock) {
     DeviceBuffer<float> value(1);
     const Launches launches{value.data(), {.steps = kernel.steps}, kernel.launches};
-    const auto graph = record_graph(launches);
+    const Graph graph = record_graph([&](cudaStream_t stream) { launch_queued(launches, stream); });
 
     const auto run = [&](cudaStream_t stream) {
       if (How == Method::kSynchronised) launch_and_wait_for_each(launches, stream);
@@ -51,7 +52,7 @@ const Family kFamily(
      .order = 580,
      .code = code_in("kernels/transfer/launch_cost.cu",
                      {{"Slow: a wait after each launch", {"launch_and_wait_for_each"}},
-                      {"Fast: one graph", {"record_graph"}}})},
+                      {"Fast: one graph", {"record_graph"}, "kernels/support/graph.hpp"}})},
     [](Rows& rows) {
       const Choice<Kernel> tiny("kernel", {{"tiny", {1, 256}}});
       const Choice<Kernel> lengthy("kernel", {{"long", {200000, 8}}});

@@ -36,15 +36,4 @@ void launch_by_driver(const Launches& launches, cudaStream_t stream) {
   }
 }
 
-Owned<cudaGraphExec_t, cudaGraphExecDestroy> record_graph(const Launches& launches) {
-  const Stream stream;
-  Owned<cudaGraph_t, cudaGraphDestroy> graph;
-  cuda_check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
-  launch_queued(launches, stream);
-  cuda_check(cudaStreamEndCapture(stream, graph.put()));
-  Owned<cudaGraphExec_t, cudaGraphExecDestroy> executable;
-  cuda_check(cudaGraphInstantiate(executable.put(), graph, 0));
-  return executable;
-}
-
 }  // namespace warpmark::launch_cost
