@@ -13,7 +13,7 @@ struct Reduction : GpuFixture {
     // Small whole numbers around zero: every partial sum is exact, so the result must be too, in any order.
     const RandomBuffer<T> in(bytes / sizeof(T), {.low = -50, .high = 51, .whole = true});
     DeviceBuffer<T> sum(1);
-    DeviceBuffer<char> scratch(0);
+    Workspace workspace;
     const auto expected = [&](std::size_t) {
       double total = 0;
       for (std::size_t i = 0; i < in.size(); ++i) total += in[i];
@@ -21,7 +21,7 @@ struct Reduction : GpuFixture {
     };
     measure(state, {.work = Work::moving(bytes),
                     .bound = Bound::kDramRead,
-                    .run = [&](cudaStream_t stream) { reduce(How, packs, in.view(), sum.data(), scratch, stream); },
+                    .run = [&](cudaStream_t stream) { reduce(How, packs, in.view(), sum.data(), workspace, stream); },
                     .check = [&] { return matches(sum, expected); }});
   }
 

@@ -62,28 +62,21 @@ __global__ void sum_parts(DeviceSpan<const T> parts, T* sum) {
   if (threadIdx.x == 0) *sum = own;
 }
 
-template <typename T>
-DeviceSpan<T> room_for(std::size_t count, DeviceBuffer<char>& scratch) {
-  if (scratch.size() < count * sizeof(T)) scratch = DeviceBuffer<char>(count * sizeof(T));
-  return scratch.view().as<T>().subspan(0, count);
-}
-
 }  // namespace
 
 template <typename T>
-void reduce(Method method, int packs, DeviceSpan<const T> in, T* sum, DeviceBuffer<char>& scratch,
-            cudaStream_t stream) {
+void reduce(Method method, int packs, DeviceSpan<const T> in, T* sum, Workspace& workspace, cudaStream_t stream) {
   if (method == Method::kGlobalAtomics) {
     cuda_check(cudaMemsetAsync(sum, 0, sizeof(T), stream));
     launch(global_atomics<T>, one_thread_each(in.size), stream, in, sum);
   } else if (method == Method::kCub) {
-    std::size_t bytes = 0;
-    cuda_check(cub::DeviceReduce::Sum(nullptr, bytes, in.data, sum, in.size, stream));
-    cuda_check(cub::DeviceReduce::Sum(room_for<char>(bytes, scratch).data, bytes, in.data, sum, in.size, stream));
+    workspace.lend_to([&](void* memory, std::size_t& bytes) {
+      return cub::DeviceReduce::Sum(memory, bytes, in.data, sum, in.size, stream);
+    });
   } else {
     const auto packed = in.template as<Pack<T>>();
     const LaunchShape shape = one_thread_each(ceil_div<std::size_t>(packed.size, packs));
-    const DeviceSpan<T> parts = room_for<T>(shape.grid.x, scratch);
+    const DeviceSpan<T> parts = workspace.room_for<T>(shape.grid.x);
     launch(method == Method::kSharedTree ? by_blocks<T, Method::kSharedTree> : by_blocks<T, Method::kWarpShuffle>,
            shape, stream, packed, packs, parts.data);
     launch(sum_parts<T>, {1, 1024}, stream, parts, sum);
@@ -95,7 +88,7 @@ void reduce_blocks_often(Method method, const float* in, DeviceSpan<float> total
          one_thread_each(totals.size * kBlockThreads), stream, in, totals.data);
 }
 
-template void reduce(Method, int, DeviceSpan<const float>, float*, DeviceBuffer<char>&, cudaStream_t);
-template void reduce(Method, int, DeviceSpan<const double>, double*, DeviceBuffer<char>&, cudaStream_t);
+template void reduce(Method, int, DeviceSpan<const float>, float*, Workspace&, cudaStream_t);
+template void reduce(Method, int, DeviceSpan<const double>, double*, Workspace&, cudaStream_t);
 
 }  // namespace warpmark::reduction

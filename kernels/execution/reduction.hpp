@@ -2,17 +2,18 @@
 
 #include <cuda_runtime_api.h>
 
-#include <warpmark/buffer.hpp>
 #include <warpmark/span.hpp>
+
+#include "kernels/support/workspace.hpp"
 
 namespace warpmark::reduction {
 
 enum class Method { kGlobalAtomics, kSharedTree, kWarpShuffle, kCub };
 
 /// *sum = the sum of `in`, whose size is a multiple of 16 bytes. For the two methods that reduce a block, each thread
-/// first adds up `packs` loads of 16 bytes by itself. `scratch` grows to what the method needs.
+/// first adds up `packs` loads of 16 bytes by itself.
 template <typename T>
-void reduce(Method method, int packs, DeviceSpan<const T> in, T* sum, DeviceBuffer<char>& scratch, cudaStream_t stream);
+void reduce(Method method, int packs, DeviceSpan<const T> in, T* sum, Workspace& workspace, cudaStream_t stream);
 
 inline constexpr int kRounds = 64;
 

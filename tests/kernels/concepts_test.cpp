@@ -121,8 +121,8 @@ TEST_F(SharedMemoryOnGpu, ReductionsTakeAPartBlock) {
   for (const auto method : {reduction::Method::kSharedTree, reduction::Method::kWarpShuffle}) {
     for (const int packs : {1, 3}) {
       DeviceBuffer<float> sum(1);
-      DeviceBuffer<char> scratch(0);
-      reduction::reduce(method, packs, in.view(), sum.data(), scratch, nullptr);
+      Workspace workspace;
+      reduction::reduce(method, packs, in.view(), sum.data(), workspace, nullptr);
       EXPECT_EQ(sum.to_host()[0], total);
     }
   }
