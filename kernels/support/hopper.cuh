@@ -28,15 +28,25 @@ __device__ inline void sync_cluster() {
                    : "memory");
 }
 
-/// A barrier in shared memory that counts bytes. In each round one thread says how many are due, and any may wait for
-/// them.
+/// A barrier in shared memory. A round ends when all have arrived, and the bytes that they expect are there. Any thread
+/// may wait for that.
 class Arrival {
  public:
   /// By one thread. A `sync_cluster` must follow.
-  __device__ void initialize() {
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(shared_address(this)) : "memory");
+  __device__ void initialize(unsigned arrivals = 1) {
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(this)), "r"(arrivals) : "memory");
   }
 
+  /// At this barrier's twin in a block of the cluster, to say that something has been read. `cuda::ptx` has it only
+  /// with a fence for the whole cluster, which a reader does not need.
+  __device__ void arrive_in(int block) {
+    asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(in_block(block, this)) : "memory");
+  }
+
+  /// For `cuda::ptx`.
+  __device__ std::uint64_t* handle() { return &state_; }
+
+  /// Arrives, and makes the round wait for so many bytes.
   __device__ void expect(unsigned bytes) {
     asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)), "r"(bytes)
                  : "memory");

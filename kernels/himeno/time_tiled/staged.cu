@@ -220,14 +220,14 @@ Tensors tensors_of(const Fields<T>& fields) {
   constexpr std::int64_t kPack = Pack<T>::kSize;
   const Layout& layout = fields.layout;
   const Grid& grid = layout.grid;
-  return {tensor_map(fields.coefficients, {{{grid.nk * kPack, 1, Tile<T>::kWidth * kPack},
-                                            {grid.nj, layout.row * kPack, Tile<T>::kHeight},
-                                            {grid.ni, layout.plane * kPack, 1},
-                                            {kCoefficients / kPack, layout.coefficient_step, kCoefficients / kPack}}}),
-          tensor_map(fields.pressure, {{{grid.nk, 1, Tile<T>::kStagedWidth},
-                                        {grid.nj, layout.row, Tile<T>::kHeight + 2},
-                                        {grid.ni, layout.plane, 1},
-                                        {1, layout.pressure_size(), 1}}})};
+  return {tensor_map(fields.coefficients, {{grid.nk * kPack, 1, Tile<T>::kWidth * kPack},
+                                           {grid.nj, layout.row * kPack, Tile<T>::kHeight},
+                                           {grid.ni, layout.plane * kPack, 1},
+                                           {kCoefficients / kPack, layout.coefficient_step, kCoefficients / kPack}}),
+          tensor_map(fields.pressure, {{grid.nk, 1, Tile<T>::kStagedWidth},
+                                       {grid.nj, layout.row, Tile<T>::kHeight + 2},
+                                       {grid.ni, layout.plane, 1},
+                                       {1, layout.pressure_size(), 1}})};
 }
 
 }  // namespace
