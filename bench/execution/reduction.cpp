@@ -47,6 +47,7 @@ void add_rows(Rows& rows) {
   rows.add("GlobalAtomics", &Reduction<T, Method::kGlobalAtomics>::summing, size, unnamed(1));
   rows.add("SharedTree", &Reduction<T, Method::kSharedTree>::summing, size, packs);
   rows.add("WarpShuffle", &Reduction<T, Method::kWarpShuffle>::summing, size, packs);
+  rows.add("OneLaunch", &Reduction<T, Method::kOneLaunch>::summing, size, Axis("packs", {16, 64}, packs.limits));
   rows.add("Cub", &Reduction<T, Method::kCub>::summing, size, unnamed(1));
   if constexpr (std::is_same_v<T, float>) {
     rows.add("SharedTree", &Reduction<T, Method::kSharedTree>::summing_blocks, FixedAxis{"op", "block_sums"});

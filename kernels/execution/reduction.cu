@@ -27,8 +27,8 @@ __device__ T tree_sum(T value) {
   return value;
 }
 
-template <typename T, Method How>
-__global__ void by_blocks(DeviceSpan<const Pack<T>> in, int packs, T* parts) {
+template <typename T>
+__device__ T sum_of_own_packs(DeviceSpan<const Pack<T>> in, int packs) {
   T own = 0;
 #pragma unroll 4
   for (int n = 0; n < packs; ++n) {
@@ -37,8 +37,33 @@ __global__ void by_blocks(DeviceSpan<const Pack<T>> in, int packs, T* parts) {
 #pragma unroll
     for (const T value : pack.values) own += value;
   }
+  return own;
+}
+
+template <typename T, Method How>
+__global__ void by_blocks(DeviceSpan<const Pack<T>> in, int packs, T* parts) {
+  const T own = sum_of_own_packs(in, packs);
   const T of_block = How == Method::kSharedTree ? tree_sum(own) : block_sum(own);
   if (threadIdx.x == 0) parts[blockIdx.x] = of_block;
+}
+
+template <typename T>
+struct Running {
+  T total;
+  unsigned blocks_done;
+};
+
+// Large blocks are few enough for an atomic each. The last to finish hands out the total, and leaves zeros behind.
+template <typename T>
+__global__ void in_one_launch(DeviceSpan<const Pack<T>> in, int packs, Running<T>* running, T* sum) {
+  const T of_block = block_sum(sum_of_own_packs(in, packs));
+  if (threadIdx.x != 0) return;
+  atomicAdd(&running->total, of_block);
+  __threadfence();
+  if (atomicInc(&running->blocks_done, gridDim.x - 1) != gridDim.x - 1) return;
+  __threadfence();
+  *sum = __ldcg(&running->total);
+  running->total = 0;
 }
 
 template <Method How>
@@ -52,7 +77,7 @@ __global__ void many_block_sums(const float* in, float* totals) {
   if (threadIdx.x == 0) totals[blockIdx.x] = total;
 }
 
-// A second launch, since even one atomic from each block would be the bottleneck, and hide what the blocks do.
+// A second launch, since an atomic from each small block would be the bottleneck, and hide what the blocks do.
 template <typename T>
 __global__ void sum_parts(DeviceSpan<const T> parts, T* sum) {
   T own = 0;
@@ -76,6 +101,8 @@ void reduce(Method method, int packs, DeviceSpan<const T> in, T* sum, Workspace&
   } else {
     const auto packed = in.template as<Pack<T>>();
     const LaunchShape shape = one_thread_each(ceil_div<std::size_t>(packed.size, packs));
+    if (method == Method::kOneLaunch)
+      return launch(in_one_launch<T>, shape, stream, packed, packs, workspace.room_for<Running<T>>(1).data, sum);
     const DeviceSpan<T> parts = workspace.room_for<T>(shape.grid.x);
     launch(method == Method::kSharedTree ? by_blocks<T, Method::kSharedTree> : by_blocks<T, Method::kWarpShuffle>,
            shape, stream, packed, packs, parts.data);

@@ -7,10 +7,13 @@ namespace warpmark {
 /// Working memory that grows in a job's first run, so that the timed runs allocate nothing.
 class Workspace {
  public:
-  /// What an earlier call returned is no longer valid.
+  /// What an earlier call returned is no longer valid. It starts as zeros, and then keeps what was left in it.
   template <typename T>
   DeviceSpan<T> room_for(std::size_t count) {
-    if (memory_.size() < count * sizeof(T)) memory_ = DeviceBuffer<char>(count * sizeof(T));
+    if (memory_.size() < count * sizeof(T)) {
+      memory_ = DeviceBuffer<char>(count * sizeof(T));
+      memory_.zero(nullptr);
+    }
     return memory_.view().as<T>().subspan(0, count);
   }
 

@@ -79,6 +79,11 @@ TEST_F(ExecutionOnGpu, ReductionByShufflesNeedsLessSharedMemory) {
   EXPECT_EQ(of("WarpShuffle/size:1GiB/packs:1", "atomic_requests"), 0);
 }
 
+TEST_F(ExecutionOnGpu, ReductionInOneLaunchTakesTwoAtomicsABlock) {
+  if (!count("Reduction<float>", "OneLaunch/size:1GiB/packs:16")) return;
+  EXPECT_EQ(of("OneLaunch/size:1GiB/packs:16", "atomic_requests"), 2 * 16384);
+}
+
 TEST_F(ExecutionOnGpu, AtomicsAreNotMergedByTheCompiler) {
   if (!count("Atomics<int>", ".*/op:add/addresses:(1|256)")) return;
   for (const std::string space : {"Global", "Shared"}) {

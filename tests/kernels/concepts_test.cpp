@@ -118,12 +118,16 @@ TEST_F(SharedMemoryOnGpu, ReductionsTakeAPartBlock) {
   const RandomBuffer<float> in(4 * 1001, kWhole);
   double total = 0;
   for (std::size_t i = 0; i < in.size(); ++i) total += in[i];
-  for (const auto method : {reduction::Method::kSharedTree, reduction::Method::kWarpShuffle}) {
+  for (const auto method :
+       {reduction::Method::kSharedTree, reduction::Method::kWarpShuffle, reduction::Method::kOneLaunch}) {
     for (const int packs : {1, 3}) {
       DeviceBuffer<float> sum(1);
       Workspace workspace;
-      reduction::reduce(method, packs, in.view(), sum.data(), workspace, nullptr);
-      EXPECT_EQ(sum.to_host()[0], total);
+      for (int run = 0; run < 2; ++run) {
+        sum.zero(nullptr);
+        reduction::reduce(method, packs, in.view(), sum.data(), workspace, nullptr);
+        EXPECT_EQ(sum.to_host()[0], total) << "run " << run;
+      }
     }
   }
 }
