@@ -1,6 +1,7 @@
 # The sources that families show excerpts of.
 list(TRANSFORM concepts REPLACE .+ "${PROJECT_SOURCE_DIR}/kernels/\\0.c*" OUTPUT_VARIABLE patterns)
 file(GLOB shown_sources CONFIGURE_DEPENDS ${patterns} transfer/*.cpp ${PROJECT_SOURCE_DIR}/kernels/himeno/*.cu
+  ${PROJECT_SOURCE_DIR}/kernels/modern/hopper/*.cu
   ${PROJECT_SOURCE_DIR}/kernels/support/block_sum.cuh ${PROJECT_SOURCE_DIR}/kernels/support/busy_work.cu
   ${PROJECT_SOURCE_DIR}/kernels/support/graph.hpp)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedSources.cmake)

@@ -17,6 +17,10 @@ inline constexpr const char* kFermiOn = "from Fermi to Pascal, 2010 to 2016";
 inline constexpr const char* kKeplerOn = "from Kepler to Pascal, 2012 to 2016";
 inline constexpr const char* kPascal = "for Pascal cards, 2016";
 inline constexpr const char* kTeslaOn = "from Tesla to Pascal, 2006 to 2016";
+inline constexpr const char* kVoltaOn = "from Volta on, since 2017";
+inline constexpr const char* kAmpereOn = "from Ampere on, since 2020";
+inline constexpr const char* kHopperOn = "from Hopper on, since 2022";
+inline constexpr const char* kToday = "today, for any card";
 }  // namespace era
 
 struct Shown {

@@ -19,9 +19,22 @@ set_target_properties(warpmark_device_launch PROPERTIES CUDA_SEPARABLE_COMPILATI
 target_link_libraries(warpmark_device_launch PRIVATE warpmark_support warpmark_options)
 target_link_libraries(warpmark_kernels PUBLIC warpmark_device_launch)
 
+set(logged warpmark_support warpmark_harness warpmark_kernels warpmark_device_launch)
+
+# wgmma needs the target sm_90a, whose code runs on no other card. So these files have that target and no other.
+if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.6)
+  add_library(warpmark_hopper STATIC modern/hopper/tensor_mat_mul.cu)
+  set_target_properties(warpmark_hopper PROPERTIES CUDA_ARCHITECTURES OFF)
+  target_compile_options(warpmark_hopper PRIVATE "-gencode=arch=compute_90a,code=[sm_90a,compute_90a]")
+  target_link_libraries(warpmark_hopper PRIVATE warpmark_support warpmark_options)
+  target_link_libraries(warpmark_kernels PUBLIC warpmark_hopper)
+  list(APPEND logged warpmark_hopper)
+else()
+  target_sources(warpmark_kernels PRIVATE modern/hopper_absent.cpp)
+endif()
+
 # ptxas.log, in the build folder, has the registers and spills of every kernel, for `warpmark resources`.
 set(log_ptxas ${PROJECT_SOURCE_DIR}/cmake/log-ptxas.sh)
-set(logged warpmark_support warpmark_harness warpmark_kernels warpmark_device_launch)
 set_property(TARGET ${logged} PROPERTY CUDA_COMPILER_LAUNCHER ${log_ptxas} ${CMAKE_CUDA_COMPILER_LAUNCHER})
 list(TRANSFORM logged REPLACE .+ "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_custom_target(warpmark_ptxas_log ALL COMMAND_EXPAND_LISTS VERBATIM

@@ -70,8 +70,8 @@ if(WARPMARK_BENCH AND WARPMARK_SUITE)
     COMPILE_DEFINITIONS WARPMARK_MPIEXEC="$<TARGET_PROPERTY:warpmark_launcher,WARPMARK_MPIEXEC>")
 
   warpmark_test(kernels_test
-    SOURCES kernels/cards_test.cpp kernels/concepts_test.cpp kernels/himeno_test.cpp kernels/plan_test.cpp
-            kernels/slabs_test.cpp kernels/support_test.cpp
+    SOURCES kernels/cards_test.cpp kernels/concepts_test.cpp kernels/himeno_test.cpp kernels/modern_test.cpp
+            kernels/plan_test.cpp kernels/slabs_test.cpp kernels/support_test.cpp
     LINK warpmark_kernels
     PROPERTIES RESOURCE_LOCK gpu)
   file(GLOB bench_tests CONFIGURE_DEPENDS bench/*_test.cpp)

@@ -1,11 +1,8 @@
 #include "kernels/execution/mat_mul.hpp"
 
-#include <cuda_bf16.h>
-
 #include <warpmark/warpmark.hpp>
 
 #include "bench/teaching.hpp"
-#include "kernels/support/blas.hpp"
 
 namespace warpmark::mat_mul {
 namespace {
@@ -18,13 +15,6 @@ constexpr Random<T> kB{.seed = 2, .low = -1, .high = 1};
 template <typename T>
 Work work_of(std::size_t n) {
   return Work::of(3 * n * n * sizeof(T), 2 * n * n * n);
-}
-
-template <typename T>
-DeviceBuffer<float> widened(const RandomBuffer<T>& narrow) {
-  std::vector<float> values(narrow.size());
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = narrow[i];
-  return DeviceBuffer<float>(values);
 }
 
 template <typename T>
@@ -55,24 +45,6 @@ struct MatMul : GpuFixture {
          .note = uses_tensor_cores ? "may use tensor cores" : "",
          .run = [&](cudaStream_t stream) { multiply(how, a.data(), b.data(), c.data(), static_cast<int>(n), stream); },
          .check = [&] { return is_product(kA<T>, kB<T>, c.to_host(), n); }});
-  }
-
-  /// Rounding a narrow result would drown one wrong element in Freivalds' check, so `float` is the reference.
-  void on_tensor_cores(benchmark::State& state, std::size_t n) {
-    const RandomBuffer<T> a(n * n, kA<T>);
-    const RandomBuffer<T> b(n * n, kB<T>);
-    DeviceBuffer<T> c(n * n);
-    const auto check = [&] {
-      const DeviceBuffer<float> wide_a = widened(a);
-      const DeviceBuffer<float> wide_b = widened(b);
-      DeviceBuffer<float> product(n * n);
-      blas::gemm(wide_a.data(), wide_b.data(), product.data(), static_cast<int>(n), nullptr);
-      return matches(c, product, {.relative = tolerance_of<T>().relative, .absolute = 1e-5 * static_cast<double>(n)});
-    };
-    measure(state, {.work = work_of<T>(n),
-                    .bound = kTensorBound<T>,
-                    .run = [&](cudaStream_t on) { blas::gemm(a.data(), b.data(), c.data(), static_cast<int>(n), on); },
-                    .check = check});
   }
 };
 
@@ -105,7 +77,6 @@ const Family kFamily(
       add_ladder<float>(rows, 512);
       add_ladder<float>(rows, 4096);
       add_ladder<double>(rows, 2048);
-      rows.add("Cublas", &MatMul<__nv_bfloat16>::on_tensor_cores, Axis<std::size_t>("size", {4096}, {.high = 1 << 16}));
     });
 
 }  // namespace

@@ -76,12 +76,14 @@ void gemm(const T* a, const T* b, T* c, int n, cudaStream_t stream) {
                                           c, n));
 }
 
-template <>
-void gemm(const __nv_bfloat16* a, const __nv_bfloat16* b, __nv_bfloat16* c, int n, cudaStream_t stream) {
+template <typename T>
+void gemm_transposed(const T* a, const T* b, T* c, int m, int n, int k, cudaStream_t stream) {
+  constexpr cudaDataType kNarrow = std::is_same_v<T, __half> ? CUDA_R_16F : CUDA_R_16BF;
+  constexpr cudaDataType kType = std::is_same_v<T, float> ? CUDA_R_32F : kNarrow;
   const float one = 1;
   const float zero = 0;
-  check(cublasGemmEx(handle_on(stream), CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, b, CUDA_R_16BF, n, a, CUDA_R_16BF, n,
-                     &zero, c, CUDA_R_16BF, n, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+  check(cublasGemmEx(handle_on(stream), CUBLAS_OP_T, CUBLAS_OP_N, n, m, k, &one, b, kType, k, a, kType, k, &zero, c,
+                     kType, n, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
 }
 
 template float nrm2(DeviceSpan<const float>, cudaStream_t);
@@ -92,5 +94,8 @@ template void transpose(const float*, float*, int, int, cudaStream_t);
 template void transpose(const double*, double*, int, int, cudaStream_t);
 template void gemm(const float*, const float*, float*, int, cudaStream_t);
 template void gemm(const double*, const double*, double*, int, cudaStream_t);
+template void gemm_transposed(const float*, const float*, float*, int, int, int, cudaStream_t);
+template void gemm_transposed(const __half*, const __half*, __half*, int, int, int, cudaStream_t);
+template void gemm_transposed(const __nv_bfloat16*, const __nv_bfloat16*, __nv_bfloat16*, int, int, int, cudaStream_t);
 
 }  // namespace warpmark::blas

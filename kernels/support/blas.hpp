@@ -20,10 +20,13 @@ void axpy(T alpha, DeviceSpan<const T> x, DeviceSpan<T> y, cudaStream_t stream);
 template <typename T>
 void transpose(const T* in, T* out, int rows, int columns, cudaStream_t stream);
 
-/// c = a b for square matrices of side `n`, in the full precision of `T`: no TF32. bf16 is summed in `float`.
+/// c = a b for square matrices of side `n`, in the full precision of `T`: no TF32.
 template <typename T>
 void gemm(const T* a, const T* b, T* c, int n, cudaStream_t stream);
-template <>
-void gemm(const __nv_bfloat16* a, const __nv_bfloat16* b, __nv_bfloat16* c, int n, cudaStream_t stream);
+
+/// c = a bᵀ, where `a` has `m` rows of length `k`, and `b` has `n`. `T` is `float`, half or bf16, and sums are in
+/// `float`.
+template <typename T>
+void gemm_transposed(const T* a, const T* b, T* c, int m, int n, int k, cudaStream_t stream);
 
 }  // namespace warpmark::blas

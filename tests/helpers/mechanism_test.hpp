@@ -13,9 +13,10 @@ namespace warpmark::test {
 class MechanismTest : public GpuTest {
  protected:
   /// Runs the rows of `family`, as in `Pitch<float>`, that match `rows`. False if the test was skipped or has failed.
-  bool count(const std::string& family, const std::string& rows) {
+  bool count(const std::string& family, const std::string& rows, const std::string& more_metrics = "") {
     family_ = family;
-    run_ = run_bench("bench", {"--hardware_counters", "--benchmark_filter=^" + family + "/(" + rows + ")/manual_time"});
+    run_ = run_bench("bench", {"--hardware_counters" + (more_metrics.empty() ? "" : "=" + more_metrics),
+                               "--benchmark_filter=^" + family + "/(" + rows + ")/manual_time"});
     EXPECT_EQ(run_.exit_code, 0) << run_.out << run_.err;
     for (const char* excuse :
          {"for administrators", "another profiler", "has no CUPTI", "CUPTI 12.6 or later was not"}) {

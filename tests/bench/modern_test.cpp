@@ -1,0 +1,42 @@
+#include <warpmark/text.hpp>
+
+#include "kernels/support/card_spec.hpp"
+#include "tests/helpers/mechanism_test.hpp"
+
+namespace warpmark::test {
+namespace {
+
+class ModernOnGpu : public MechanismTest {
+ protected:
+  /// False if the test was skipped.
+  static bool needs_hopper() {
+    if (compute_capability() != 90) [] { GTEST_SKIP() << "needs compute capability 9.0"; }();
+    return !IsSkipped();
+  }
+};
+
+TEST_F(ModernOnGpu, OnlyTheFirstProductLeavesTheTensorPipeIdle) {
+  const std::string busy = "sm__pipe_tensor_cycles_active.sum";
+  if (!count("TensorMatMul<half>", "(NoTensorCores|Wmma)/size:4096", busy)) return;
+  EXPECT_EQ(of("NoTensorCores/size:4096", busy), 0);
+  EXPECT_GT(of("Wmma/size:4096", busy), 0);
+}
+
+TEST_F(ModernOnGpu, HoppersProductsLoadNothingByThreadAndAClusterReadsAThirdLess) {
+  const std::string blocks = "sm__ctas_launched.sum";
+  const std::string read = "lts__t_sectors_srcunit_tex_op_read.sum";
+  if (!needs_hopper() ||
+      !count("TensorMatMul<bf16>", "(Wgmma|Specialised|Persistent|Clusters|Cublas)/size:4096", blocks + "," + read))
+    return;
+  for (const std::string row : {"Wgmma", "Specialised", "Persistent", "Clusters"}) {
+    EXPECT_EQ(of(row + "/size:4096", "load_requests"), 0) << row;
+    EXPECT_EQ(limiter_of(row + "/size:4096"), "tensor cores") << row;
+  }
+  EXPECT_EQ(of("Specialised/size:4096", blocks), 32 * 16);
+  EXPECT_LE(of("Persistent/size:4096", blocks), multiprocessors());
+  EXPECT_NEAR(of("Clusters/size:4096", read) / of("Persistent/size:4096", read), 2.0 / 3, 0.15);
+  EXPECT_EQ(limiter_of("Cublas/size:4096"), "tensor cores");
+}
+
+}  // namespace
+}  // namespace warpmark::test
