@@ -23,7 +23,7 @@ set(logged warpmark_support warpmark_harness warpmark_kernels warpmark_device_la
 
 # wgmma needs the target sm_90a, whose code runs on no other card. So these files have that target and no other.
 if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.6)
-  add_library(warpmark_hopper STATIC modern/hopper/tensor_mat_mul.cu)
+  add_library(warpmark_hopper STATIC modern/hopper/tensor_mat_mul.cu modern/hopper/tensor_cores.cu)
   set_target_properties(warpmark_hopper PROPERTIES CUDA_ARCHITECTURES OFF)
   target_compile_options(warpmark_hopper PRIVATE "-gencode=arch=compute_90a,code=[sm_90a,compute_90a]")
   target_link_libraries(warpmark_hopper PRIVATE warpmark_support warpmark_options)

@@ -38,5 +38,19 @@ TEST_F(ModernOnGpu, HoppersProductsLoadNothingByThreadAndAClusterReadsAThirdLess
   EXPECT_EQ(limiter_of("Cublas/size:4096"), "tensor cores");
 }
 
+TEST_F(ModernOnGpu, WgmmaDoesTheSameSumsInFarFewerInstructions) {
+  if (!needs_hopper() || !count("TensorCores<bf16>", "Mma|Wgmma")) return;
+  EXPECT_GT(of("Mma", "instructions"), 5 * of("Wgmma", "instructions"));
+  EXPECT_EQ(field_of("Mma", "busiest_unit"), "the tensor pipe");
+  EXPECT_EQ(field_of("Wgmma", "busiest_unit"), "the tensor pipe");
+}
+
+TEST_F(ModernOnGpu, Half2IsAsManyInstructionsAsFloat) {
+  if (!count("TensorCores<float>", "Fma/op:chains")) return;
+  const double in_float = of("Fma/op:chains", "instructions");
+  if (!count("TensorCores<half>", "Fma/op:chains")) return;
+  EXPECT_NEAR(of("Fma/op:chains", "instructions") / in_float, 1, 0.02);
+}
+
 }  // namespace
 }  // namespace warpmark::test

@@ -8,6 +8,7 @@
 
 #include <warpmark/device.hpp>
 
+#include "kernels/modern/tensor_cores.hpp"
 #include "kernels/modern/tensor_mat_mul.hpp"
 #include "tests/helpers/gpu_test.hpp"
 
@@ -47,6 +48,28 @@ TEST_F(SharedMemoryOnGpu, TensorProductsUseEachStageTwice) { expect_products(131
 TEST_F(AwkwardSizesOnGpu, TensorProductsOfOneRowAndOfSeveralRoundsAndBands) {
   expect_products(1, 8, 8);
   expect_products(2177, 256 * ceil_div(multiprocessors(), 8) + 8, 136);
+}
+
+template <typename T>
+void expect_tensor_totals() {
+  using namespace tensor_cores;
+  const Random<T> of_a{.seed = 1, .low = -1, .high = 2, .whole = true};
+  const Random<T> of_b{.seed = 2, .low = -1, .high = 2, .whole = true};
+  const RandomBuffer<T> a(kRowsOfA * kRowBytes / sizeof(T), of_a);
+  const RandomBuffer<T> b(kRowsOfB * kRowBytes / sizeof(T), of_b);
+  for_each_method({Instruction::kMma, Instruction::kWgmma}, [&](Instruction instruction) {
+    DeviceBuffer<float> totals(kThreads);
+    multiply_often(instruction, a.data(), b.data(), totals.view(), nullptr);
+    EXPECT_EQ(matches(totals, [&](std::size_t thread) { return total_of(thread, of_a, of_b); }).problem(), "");
+  });
+}
+
+TEST_F(SharedMemoryOnGpu, BothTensorInstructionsGiveExactSumsInEveryType) {
+  expect_tensor_totals<float>();
+  expect_tensor_totals<__half>();
+  expect_tensor_totals<__nv_bfloat16>();
+  expect_tensor_totals<__nv_fp8_e4m3>();
+  expect_tensor_totals<signed char>();
 }
 
 }  // namespace
