@@ -7,7 +7,7 @@ add_library(warpmark_kernels STATIC
 list(TRANSFORM concepts APPEND .c* OUTPUT_VARIABLE patterns)
 file(GLOB concept_kernels CONFIGURE_DEPENDS ${patterns})
 list(FILTER concept_kernels EXCLUDE REGEX dynamic_parallelism)
-target_sources(warpmark_kernels PRIVATE ${concept_kernels} execution/fast_math_flag.cu)
+target_sources(warpmark_kernels PRIVATE ${concept_kernels} execution/fast_math_flag.cu modern/async_copy_bulk.cu)
 set_source_files_properties(execution/fast_math_flag.cu PROPERTIES COMPILE_OPTIONS -use_fast_math)
 target_link_libraries(warpmark_kernels PUBLIC warpmark_support PRIVATE CUDA::cublas OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} warpmark_options)
 

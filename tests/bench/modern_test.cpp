@@ -52,5 +52,16 @@ TEST_F(ModernOnGpu, Half2IsAsManyInstructionsAsFloat) {
   EXPECT_NEAR(of("Fma/op:chains", "instructions") / in_float, 1, 0.02);
 }
 
+TEST_F(ModernOnGpu, AsynchronousCopiesPassThroughNoRegister) {
+  const std::string stores = "smsp__inst_executed_op_shared_st.sum";
+  if (!needs_hopper() || !count("AsyncCopy<uint32>", ".*/blocks:1(/stages:4)?", stores)) return;
+  constexpr double kWarpsOfPacks = 512.0 * kMiB / (16 * kWarpSize);
+  EXPECT_NEAR(of("Plain/size:512MiB/blocks:1", stores) / kWarpsOfPacks, 1, 0.01);
+  EXPECT_LT(of("CpAsync/size:512MiB/blocks:1/stages:4", stores) / kWarpsOfPacks, 0.01);
+  EXPECT_LT(of("Bulk/size:512MiB/blocks:1/stages:4", stores) / kWarpsOfPacks, 0.01);
+  EXPECT_EQ(of("Bulk/size:512MiB/blocks:1/stages:4", "load_requests"), 0);
+  EXPECT_LT(of("Bulk/size:512MiB/blocks:1/stages:4", "achieved_occupancy_pct"), 15);
+}
+
 }  // namespace
 }  // namespace warpmark::test

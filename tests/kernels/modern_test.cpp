@@ -8,6 +8,7 @@
 
 #include <warpmark/device.hpp>
 
+#include "kernels/modern/async_copy.hpp"
 #include "kernels/modern/tensor_cores.hpp"
 #include "kernels/modern/tensor_mat_mul.hpp"
 #include "tests/helpers/gpu_test.hpp"
@@ -70,6 +71,22 @@ TEST_F(SharedMemoryOnGpu, BothTensorInstructionsGiveExactSumsInEveryType) {
   expect_tensor_totals<__nv_bfloat16>();
   expect_tensor_totals<__nv_fp8_e4m3>();
   expect_tensor_totals<signed char>();
+}
+
+TEST_F(SharedMemoryOnGpu, PipelinesTakeMoreAndFewerTilesThanStages) {
+  using namespace async_copy;
+  for (const std::size_t tiles : {1, 19}) {
+    const RandomBuffer<unsigned> in(tiles * kTileWords, {.high = ~0U});
+    unsigned expected = 0;
+    for (std::size_t i = 0; i < in.size(); ++i) expected += in[i] * in[partner_of(i)];
+    for_each_method({Method::kPlain, Method::kCpAsync, Method::kBulk}, [&](Method method) {
+      for (int stages = 1; stages <= kMostStages; ++stages) {
+        DeviceBuffer<unsigned> total(std::vector{0U});
+        add_products({method, stages, 2}, in.view(), total.data(), nullptr);
+        EXPECT_EQ(total.to_host()[0], expected) << tiles << " tiles, " << stages << " stages";
+      }
+    });
+  }
 }
 
 }  // namespace
