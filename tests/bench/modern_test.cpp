@@ -63,5 +63,12 @@ TEST_F(ModernOnGpu, AsynchronousCopiesPassThroughNoRegister) {
   EXPECT_LT(of("Bulk/size:512MiB/blocks:1/stages:4", "achieved_occupancy_pct"), 15);
 }
 
+TEST_F(ModernOnGpu, FusionSavesTheTrafficOfAllPassesButOne) {
+  if (!count("Fusion<float>", ".*/operations:4")) return;
+  EXPECT_NEAR(
+      of("Separate/size:256MiB/operations:4", "dram_bytes") / of("Fused/size:256MiB/operations:4", "dram_bytes"), 4,
+      0.5);
+}
+
 }  // namespace
 }  // namespace warpmark::test

@@ -9,6 +9,7 @@
 #include <warpmark/device.hpp>
 
 #include "kernels/modern/async_copy.hpp"
+#include "kernels/modern/fusion.hpp"
 #include "kernels/modern/tensor_cores.hpp"
 #include "kernels/modern/tensor_mat_mul.hpp"
 #include "tests/helpers/gpu_test.hpp"
@@ -86,6 +87,16 @@ TEST_F(SharedMemoryOnGpu, PipelinesTakeMoreAndFewerTilesThanStages) {
         EXPECT_EQ(total.to_host()[0], expected) << tiles << " tiles, " << stages << " stages";
       }
     });
+  }
+}
+
+TEST_F(AwkwardSizesOnGpu, FusedAndSeparateOperationsGiveTheSameBits) {
+  const RandomBuffer<float> in(1031, {.low = -8, .high = 8});
+  for (const auto apply : {fusion::apply_separately, fusion::apply_fused}) {
+    DeviceBuffer<float> out(in.size());
+    apply(2, in.data(), out.view(), nullptr);
+    EXPECT_EQ(matches(out, [&](std::size_t i) { return fusion::operation(1, fusion::operation(0, in[i])); }).problem(),
+              "");
   }
 }
 
