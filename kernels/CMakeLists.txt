@@ -9,6 +9,8 @@ file(GLOB concept_kernels CONFIGURE_DEPENDS ${patterns})
 list(FILTER concept_kernels EXCLUDE REGEX dynamic_parallelism)
 target_sources(warpmark_kernels PRIVATE ${concept_kernels} execution/fast_math_flag.cu modern/async_copy_bulk.cu)
 set_source_files_properties(execution/fast_math_flag.cu PROPERTIES COMPILE_OPTIONS -use_fast_math)
+# Otherwise each __expf takes three more instructions, for results under 1e-38.
+set_source_files_properties(modern/softmax.cu PROPERTIES COMPILE_OPTIONS -ftz=true)
 target_link_libraries(warpmark_kernels PUBLIC warpmark_support PRIVATE CUDA::cublas OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} warpmark_options)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Optional.cmake)

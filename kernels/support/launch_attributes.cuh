@@ -5,11 +5,29 @@
 
 namespace warpmark {
 
+inline constexpr int kMostClusterBlocks = 8;  // What every card with clusters allows.
+
 /// So many neighbouring blocks run at the same time, and can reach each other's shared memory.
 inline cudaLaunchAttribute clusters_of(int blocks) {
   cudaLaunchAttribute attribute{};
   attribute.id = cudaLaunchAttributeClusterDimension;
   attribute.val.clusterDim = {static_cast<unsigned>(blocks), 1, 1};
+  return attribute;
+}
+
+/// All blocks run at the same time, so they can wait for each other.
+inline cudaLaunchAttribute cooperative() {
+  cudaLaunchAttribute attribute{};
+  attribute.id = cudaLaunchAttributeCooperative;
+  attribute.val.cooperative = 1;
+  return attribute;
+}
+
+/// The kernel may start before the one before it has ended, and must wait for that itself.
+inline cudaLaunchAttribute dependent() {
+  cudaLaunchAttribute attribute{};
+  attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  attribute.val.programmaticStreamSerializationAllowed = 1;
   return attribute;
 }
 

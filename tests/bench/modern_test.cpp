@@ -70,5 +70,18 @@ TEST_F(ModernOnGpu, FusionSavesTheTrafficOfAllPassesButOne) {
       0.5);
 }
 
+TEST_F(ModernOnGpu, SoftmaxReadsARowThreeTimesTwiceAndOnce) {
+  if (!count("Softmax<bf16>", ".*/columns:(8192|131072)")) return;
+  const auto reads = [&](const std::string& variant, int columns) {
+    return of(concat(variant, "/size:512MiB/columns:", columns), "load_requests") / (512.0 * kMiB / (16 * kWarpSize));
+  };
+  EXPECT_NEAR(reads("ThreePasses", 8192), 3, 0.01);
+  EXPECT_NEAR(reads("Online", 8192), 2, 0.01);
+  EXPECT_NEAR(reads("OneRead", 8192), 1, 0.01);
+  if (needs_hopper()) {
+    EXPECT_NEAR(reads("Cluster", 131072), 1, 0.05);
+  }
+}
+
 }  // namespace
 }  // namespace warpmark::test

@@ -10,6 +10,7 @@
 
 #include "kernels/modern/async_copy.hpp"
 #include "kernels/modern/fusion.hpp"
+#include "kernels/modern/softmax.hpp"
 #include "kernels/modern/tensor_cores.hpp"
 #include "kernels/modern/tensor_mat_mul.hpp"
 #include "tests/helpers/gpu_test.hpp"
@@ -98,6 +99,43 @@ TEST_F(AwkwardSizesOnGpu, FusedAndSeparateOperationsGiveTheSameBits) {
     EXPECT_EQ(matches(out, [&](std::size_t i) { return fusion::operation(1, fusion::operation(0, in[i])); }).problem(),
               "");
   }
+}
+
+/// exp(100) is past the range of `float`, so each method must subtract the row's largest value.
+template <typename T>
+void expect_softmax(softmax::Method method, std::size_t rows, int columns) {
+  SCOPED_TRACE(concat(rows, " rows of ", columns, " values of ", sizeof(T), " bytes"));
+  const RandomBuffer<T> in(rows * columns, {.low = 84, .high = 100});
+  const auto exp_of = [&](std::size_t i) { return std::exp(detail::as_double(in[i])); };
+  std::vector<double> sums(rows);
+  for (std::size_t i = 0; i < in.size(); ++i) sums[i / columns] += exp_of(i);
+  const auto expected = [&](std::size_t i) { return exp_of(i) / sums[i / columns]; };
+  DeviceBuffer<T> out(in.size());
+  normalise(method, in.view(), out.data(), columns, nullptr);
+  EXPECT_EQ(matches(out, expected, tolerance_of<T>()).problem(), "");
+  EXPECT_EQ(matches(softmax::reference(in.view(), columns), expected, {.relative = 1e-7}).problem(), "");
+}
+
+void expect_softmaxes(std::size_t rows, std::initializer_list<int> lengths) {
+  using enum softmax::Method;
+  for_each_method({kThreePasses, kOnline, kOneRead, kCluster}, [&](auto method) {
+    for (const int columns : lengths) {
+      expect_softmax<float>(method, rows, columns);
+      expect_softmax<__nv_bfloat16>(method, rows, columns);
+    }
+  });
+}
+
+TEST_F(SharedMemoryOnGpu, SoftmaxCombinesWarpsAndBlocks) { expect_softmaxes(1, {4099, 16392}); }
+TEST_F(AwkwardSizesOnGpu, SoftmaxOfShortAndUnalignedRows) { expect_softmaxes(7, {1, 8, 33, 1001, 1024, 2056, 32768}); }
+
+TEST_F(AwkwardSizesOnGpu, SoftmaxRefusesARowThatDoesNotFitItsRegisters) {
+  EXPECT_THAT([] { expect_softmax<float>(softmax::Method::kOneRead, 1, 32772); },
+              testing::ThrowsMessage<CannotRun>(HasSubstr("rows of up to 32768")));
+  for_each_method({softmax::Method::kOnline, softmax::Method::kCluster}, [](auto method) {
+    expect_softmax<float>(method, 2, 262144);
+    expect_softmax<__nv_bfloat16>(method, 2, 131071);
+  });
 }
 
 }  // namespace
