@@ -104,6 +104,6 @@ if(WARPMARK_BENCH AND WARPMARK_SUITE AND WARPMARK_TOOLS)
   endforeach()
   if(CMAKE_BUILD_TYPE STREQUAL Release)
     add_test(NAME Kernels.DoNotSpillUnlessThatIsTheirLesson
-             COMMAND warpmark resources ${PROJECT_BINARY_DIR}/ptxas.log --allow-spill "local_memory::.*<1024>")
+             COMMAND warpmark resources ${PROJECT_BINARY_DIR}/ptxas.log --allow-spill "local_memory::.*<1024>|^(void )?cub::")
   endif()
 endif()

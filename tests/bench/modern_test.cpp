@@ -83,5 +83,11 @@ TEST_F(ModernOnGpu, SoftmaxReadsARowThreeTimesTwiceAndOnce) {
   }
 }
 
+TEST_F(ModernOnGpu, LookingBackSavesTheSecondRead) {
+  if (!count("Scan<uint32>", "(ThreeKernels|LookBack)/size:1GiB")) return;
+  EXPECT_NEAR(of("ThreeKernels/size:1GiB", "dram_bytes") / kGiB, 3, 0.15);
+  EXPECT_NEAR(of("LookBack/size:1GiB", "dram_bytes") / kGiB, 2, 0.15);
+}
+
 }  // namespace
 }  // namespace warpmark::test

@@ -10,6 +10,7 @@
 
 #include "kernels/modern/async_copy.hpp"
 #include "kernels/modern/fusion.hpp"
+#include "kernels/modern/scan.hpp"
 #include "kernels/modern/softmax.hpp"
 #include "kernels/modern/tensor_cores.hpp"
 #include "kernels/modern/tensor_mat_mul.hpp"
@@ -137,6 +138,32 @@ TEST_F(AwkwardSizesOnGpu, SoftmaxRefusesARowThatDoesNotFitItsRegisters) {
     expect_softmax<__nv_bfloat16>(method, 2, 131071);
   });
 }
+
+/// The second run is in place, and finds the workspace as the first left it.
+void expect_running_sums(std::size_t count) {
+  using enum scan::Method;
+  const RandomBuffer<unsigned> in(count, {.high = ~0U});
+  std::vector<unsigned> once(count);
+  for (std::size_t i = 0; i < count; ++i) once[i] = in[i] + (i == 0 ? 0 : once[i - 1]);
+  std::vector<unsigned> twice(count);
+  std::partial_sum(once.begin(), once.end(), twice.begin());
+  for_each_method({kThreeKernels, kLookBack, kCub}, [&](auto method) {
+    DeviceBuffer<unsigned> out(count);
+    Workspace workspace;
+    running_sums(method, in.view(), out.data(), workspace, nullptr);
+    EXPECT_EQ(matches(out, once).problem(), "") << count;
+    running_sums(method, out.view(), out.data(), workspace, nullptr);
+    EXPECT_EQ(matches(out, twice).problem(), "") << count;
+  });
+}
+
+TEST_F(SharedMemoryOnGpu, ScanTakesAPartTile) { expect_running_sums(2 * 8192 + 5); }
+
+TEST_F(AwkwardSizesOnGpu, ScanOfOneWordAndOfMoreTilesThanAWarpLooksBack) {
+  for (const std::size_t count : {1, 3, 8191, 8192, 8193, 1'000'003}) expect_running_sums(count);
+}
+
+TEST_F(AwkwardSizesOnGpu, ScanOfMoreTilesThanATileHasWords) { expect_running_sums(8192 * 8192 + 9001); }
 
 }  // namespace
 }  // namespace warpmark::test
