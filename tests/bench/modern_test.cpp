@@ -89,5 +89,17 @@ TEST_F(ModernOnGpu, LookingBackSavesTheSecondRead) {
   EXPECT_NEAR(of("LookBack/size:1GiB", "dram_bytes") / kGiB, 2, 0.15);
 }
 
+TEST_F(ModernOnGpu, PrivateCountersSpareGlobalAtomicsAndPerLaneOnesTheBanks) {
+  const std::string global = "l1tex__t_requests_pipe_lsu_mem_global_op_red.sum";
+  const std::string turns = "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum";
+  if (!count("Histogram<uint8>", "(GlobalAtomics|Private|PerLane)/.*uniform", global + "," + turns)) return;
+  const auto for_each_warp_of_samples = [&](const std::string& variant, const std::string& metric) {
+    return of(variant + "/size:256MiB/bins:256/data:uniform", metric) / (256.0 * kMiB / kWarpSize);
+  };
+  EXPECT_NEAR(for_each_warp_of_samples("GlobalAtomics", global), 1, 0.01);
+  EXPECT_LT(for_each_warp_of_samples("Private", global), 0.01);
+  EXPECT_GT(for_each_warp_of_samples("Private", turns), 2 * for_each_warp_of_samples("PerLane", turns));
+}
+
 }  // namespace
 }  // namespace warpmark::test

@@ -10,6 +10,7 @@
 
 #include "kernels/modern/async_copy.hpp"
 #include "kernels/modern/fusion.hpp"
+#include "kernels/modern/histogram.hpp"
 #include "kernels/modern/scan.hpp"
 #include "kernels/modern/softmax.hpp"
 #include "kernels/modern/tensor_cores.hpp"
@@ -164,6 +165,36 @@ TEST_F(AwkwardSizesOnGpu, ScanOfOneWordAndOfMoreTilesThanAWarpLooksBack) {
 }
 
 TEST_F(AwkwardSizesOnGpu, ScanOfMoreTilesThanATileHasWords) { expect_running_sums(8192 * 8192 + 9001); }
+
+template <typename T>
+void expect_counts(histogram::Method method, std::size_t count, unsigned bins, RandomDistribution distribution) {
+  const Random<unsigned> sample{.low = 0, .high = bins, .distribution = distribution};
+  std::vector<unsigned> expected(bins);
+  for (std::size_t i = 0; i < count; ++i) ++expected[sample(i)];
+  DeviceBuffer<T> samples(count);
+  histogram::draw(samples.view(), sample);
+  DeviceBuffer<unsigned> counts(bins);
+  Workspace workspace;
+  histogram::count(method, samples.const_view(), counts.view(), workspace, nullptr);
+  EXPECT_EQ(matches(counts, expected).problem(), "") << count << " samples, " << bins << " bins";
+}
+
+void expect_histograms(std::size_t count, RandomDistribution distribution) {
+  using enum histogram::Method;
+  for_each_method({kGlobalAtomics, kPrivate, kPerLane, kCluster, kCub}, [&](auto method) {
+    for (const unsigned bins : {1, 255, 256}) expect_counts<std::uint8_t>(method, count, bins, distribution);
+    if (method != kPerLane)
+      expect_counts<std::uint16_t>(method, count, method == kPrivate ? 4099 : 65536, distribution);
+  });
+}
+
+TEST_F(SharedMemoryOnGpu, HistogramsTakeAPartBatch) { expect_histograms(33'001, RandomDistribution::kUniform); }
+
+TEST_F(AwkwardSizesOnGpu, HistogramsOfOneSampleAndOfSkewedOnes) {
+  for (const std::size_t count : {1, 1'000'003}) expect_histograms(count, RandomDistribution::kSkewed);
+  EXPECT_THAT([] { expect_counts<std::uint16_t>(histogram::Method::kPrivate, 9, 65536, {}); },
+              testing::ThrowsMessage<CannotRun>(HasSubstr("262144 bytes of shared memory")));
+}
 
 }  // namespace
 }  // namespace warpmark::test

@@ -31,9 +31,12 @@ inline LaunchShape one_thread_each(std::size_t count, int block_threads = kBlock
 
 /// As many blocks of this kernel as the card holds at once.
 template <typename... Parameters>
-LaunchShape one_wave(void (*kernel)(Parameters...), int block_threads = kBlockThreads) {
-  const int blocks = multiprocessors() * resident_blocks(reinterpret_cast<const void*>(kernel), block_threads);
-  return {dim3(blocks), dim3(block_threads)};
+LaunchShape one_wave(void (*kernel)(Parameters...), int block_threads = kBlockThreads, std::size_t shared_bytes = 0) {
+  const auto* const address = reinterpret_cast<const void*>(kernel);
+  LaunchShape shape{1, dim3(block_threads), shared_bytes};
+  if (shared_bytes > 0) detail::allow_shared_memory(address, shape);
+  shape.grid.x = multiprocessors() * resident_blocks(address, block_threads, shared_bytes);
+  return shape;
 }
 
 /// For kernels that keep several loads in flight: a block takes `Items` runs of `kBlockThreads` items, and this is a
