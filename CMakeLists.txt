@@ -33,7 +33,8 @@ set(concepts
   transfer/async_streams transfer/bidirectional transfer/concurrent_kernels transfer/copy_batching transfer/host_copy
   transfer/host_memory transfer/host_overlap transfer/launch_cost transfer/module_load transfer/peer_copy
   transfer/residency transfer/unified_memory transfer/zero_copy
-  modern/tensor_mat_mul modern/tensor_cores modern/async_copy modern/fusion modern/softmax modern/scan modern/histogram)
+  modern/tensor_mat_mul modern/tensor_cores modern/async_copy modern/fusion modern/softmax modern/scan modern/histogram
+  modern/sort)
 
 if(WARPMARK_BENCH)
   include(cmake/Cuda.cmake)

@@ -101,5 +101,12 @@ TEST_F(ModernOnGpu, PrivateCountersSpareGlobalAtomicsAndPerLaneOnesTheBanks) {
   EXPECT_GT(for_each_warp_of_samples("Private", turns), 2 * for_each_warp_of_samples("PerLane", turns));
 }
 
+TEST_F(ModernOnGpu, ARadixSortMovesTheKeysTwelveTimesAndANetworkHundreds) {
+  if (!count("Sort<uint32>", "(Bitonic|Radix)/size:1GiB")) return;
+  // Four passes, each of which reads twice and writes once. The network has 153, which read and write.
+  EXPECT_NEAR(of("Radix/size:1GiB", "dram_bytes") / kGiB, 13.5, 2);
+  EXPECT_NEAR(of("Bitonic/size:1GiB", "dram_bytes") / kGiB, 306, 20);
+}
+
 }  // namespace
 }  // namespace warpmark::test

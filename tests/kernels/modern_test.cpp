@@ -13,6 +13,7 @@
 #include "kernels/modern/histogram.hpp"
 #include "kernels/modern/scan.hpp"
 #include "kernels/modern/softmax.hpp"
+#include "kernels/modern/sort.hpp"
 #include "kernels/modern/tensor_cores.hpp"
 #include "kernels/modern/tensor_mat_mul.hpp"
 #include "tests/helpers/gpu_test.hpp"
@@ -194,6 +195,40 @@ TEST_F(AwkwardSizesOnGpu, HistogramsOfOneSampleAndOfSkewedOnes) {
   for (const std::size_t count : {1, 1'000'003}) expect_histograms(count, RandomDistribution::kSkewed);
   EXPECT_THAT([] { expect_counts<std::uint16_t>(histogram::Method::kPrivate, 9, 65536, {}); },
               testing::ThrowsMessage<CannotRun>(HasSubstr("262144 bytes of shared memory")));
+}
+
+void expect_sorted(std::size_t count, const Random<unsigned>& random) {
+  using enum sort::Method;
+  std::vector<unsigned> keys(count);
+  for (std::size_t i = 0; i < count; ++i) keys[i] = i % 97 == 0 ? ~0U : random(i);  // As what pads a tile.
+  const DeviceBuffer<unsigned> in(keys);
+  std::ranges::sort(keys);
+  for_each_method({kBitonic, kRadix, kCub}, [&](auto method) {
+    DeviceBuffer<unsigned> out(count);
+    sort::Workspaces workspaces;
+    ascending(method, in.view(), out.data(), workspaces, nullptr);
+    EXPECT_EQ(matches(out, keys).problem(), "") << count;
+  });
+}
+
+TEST_F(SharedMemoryOnGpu, SortsTakeAPartTile) { expect_sorted(6144 + 77, {.high = ~0U}); }
+
+TEST_F(AwkwardSizesOnGpu, SortsOfOneKeyAndOfManyEqualOnes) {
+  for (const std::size_t count : {1, 2, 4097, 6144, 300'007}) {
+    expect_sorted(count, {.high = ~0U});
+    expect_sorted(count, {.low = 0, .high = 3});
+  }
+}
+
+TEST(Sort, TheCheckSeesADescentAndAKeyThatWasNotThere) {
+  const Random<unsigned> keys{.high = ~0U};
+  std::vector<unsigned> sorted(1000);
+  for (std::size_t i = 0; i < sorted.size(); ++i) sorted[i] = keys(i);
+  EXPECT_THAT(sort::is_sorted_from(sorted, keys).problem(), HasSubstr("less than the one before"));
+  std::ranges::sort(sorted);
+  EXPECT_EQ(sort::is_sorted_from(sorted, keys).problem(), "");
+  sorted[500] = sorted[499];
+  EXPECT_THAT(sort::is_sorted_from(sorted, keys).problem(), HasSubstr("not those of the input"));
 }
 
 }  // namespace
