@@ -108,5 +108,15 @@ TEST_F(ModernOnGpu, ARadixSortMovesTheKeysTwelveTimesAndANetworkHundreds) {
   EXPECT_NEAR(of("Bitonic/size:1GiB", "dram_bytes") / kGiB, 306, 20);
 }
 
+TEST_F(ModernOnGpu, AWarpsOwnInstructionsTouchNoSharedMemory) {
+  const std::string at_l2 = "lts__t_sectors_op_red.sum";
+  if (!count("WarpPrimitives<uint32>", ".*", at_l2)) return;
+  for (const char* row : {"Shuffle/op:sum", "Vote/op:vote", "Match/op:match"})
+    EXPECT_EQ(of(row, "shared_requests"), 0) << row;
+  for (const std::string op : {"sum", "vote", "match"})
+    EXPECT_GT(of("SharedMemory/op:" + op, "shared_requests"), 0) << op;
+  EXPECT_GT(of("Atomics/counters:4", at_l2), 4 * of("AggregatedAtomics/counters:4", at_l2));
+}
+
 }  // namespace
 }  // namespace warpmark::test

@@ -16,6 +16,7 @@
 #include "kernels/modern/sort.hpp"
 #include "kernels/modern/tensor_cores.hpp"
 #include "kernels/modern/tensor_mat_mul.hpp"
+#include "kernels/modern/warp_primitives.hpp"
 #include "tests/helpers/gpu_test.hpp"
 
 namespace warpmark::test {
@@ -229,6 +230,27 @@ TEST(Sort, TheCheckSeesADescentAndAKeyThatWasNotThere) {
   EXPECT_EQ(sort::is_sorted_from(sorted, keys).problem(), "");
   sorted[500] = sorted[499];
   EXPECT_THAT(sort::is_sorted_from(sorted, keys).problem(), HasSubstr("not those of the input"));
+}
+
+TEST_F(SharedMemoryOnGpu, AWarpGetsTheSameFromSharedMemoryAsFromItsInstructions) {
+  using namespace warp_primitives;
+  const Random<unsigned> values{.high = ~0U};
+  const RandomBuffer<unsigned> own(kBlockThreads, values);
+  for (const Op op : {Op::kSum, Op::kVote, Op::kMatch}) {
+    for_each_method({Through::kSharedMemory, Through::kIntrinsic, Through::kRedux}, [&](Through through) {
+      if (through == Through::kRedux && op != Op::kSum) return;
+      DeviceBuffer<unsigned> totals(kBlockThreads);
+      combine_often(op, through, own.data(), totals.view(), nullptr);
+      EXPECT_EQ(matches(totals, [&](std::size_t thread) { return total_of(op, thread, values); }).problem(), "");
+    });
+  }
+}
+
+TEST_F(AwkwardSizesOnGpu, AggregatedAtomicsTakeAPartWarp) {
+  const DeviceBuffer<unsigned> keys(std::vector<unsigned>{2, 0, 2, 2, 0});
+  DeviceBuffer<unsigned> counts(std::vector<unsigned>(3));
+  warp_primitives::count_keys(true, keys.view(), counts.data(), nullptr);
+  EXPECT_THAT(counts.to_host(), testing::ElementsAre(2, 0, 3));
 }
 
 }  // namespace
