@@ -118,5 +118,16 @@ TEST_F(ModernOnGpu, AWarpsOwnInstructionsTouchNoSharedMemory) {
   EXPECT_GT(of("Atomics/counters:4", at_l2), 4 * of("AggregatedAtomics/counters:4", at_l2));
 }
 
+TEST_F(ModernOnGpu, BlocksThatWaitForEachOtherAreLaunchedOnce) {
+  const std::string blocks = "sm__ctas_launched.sum";
+  if (!count("GridSync<uint32>", ".*/blocks:8", blocks)) return;
+  EXPECT_NEAR(of("Launches/blocks:8", blocks), 8, 0.1);
+  EXPECT_NEAR(of("Graph/blocks:8", blocks), 8, 0.1);
+  EXPECT_NEAR(of("Cooperative/blocks:8", blocks), 0.08, 0.02);
+  if (!needs_hopper()) return;
+  EXPECT_NEAR(of("DependentLaunch/blocks:8", blocks), 8, 0.1);
+  EXPECT_NEAR(of("Cluster/blocks:8", blocks), 0.08, 0.02);
+}
+
 }  // namespace
 }  // namespace warpmark::test

@@ -10,6 +10,7 @@
 
 #include "kernels/modern/async_copy.hpp"
 #include "kernels/modern/fusion.hpp"
+#include "kernels/modern/grid_sync.hpp"
 #include "kernels/modern/histogram.hpp"
 #include "kernels/modern/scan.hpp"
 #include "kernels/modern/softmax.hpp"
@@ -251,6 +252,22 @@ TEST_F(AwkwardSizesOnGpu, AggregatedAtomicsTakeAPartWarp) {
   DeviceBuffer<unsigned> counts(std::vector<unsigned>(3));
   warp_primitives::count_keys(true, keys.view(), counts.data(), nullptr);
   EXPECT_THAT(counts.to_host(), testing::ElementsAre(2, 0, 3));
+}
+
+TEST_F(AwkwardSizesOnGpu, EveryBarrierKeepsTheStepsInOrderOnARerunToo) {
+  using enum grid_sync::Method;
+  const RandomBuffer<unsigned> start(3 * kBlockThreads, {.high = 1 << 30});
+  for_each_method({kLaunches, kGraph, kDependentLaunch, kCooperative, kCluster}, [&](auto method) {
+    DeviceBuffer<unsigned> halves(2 * start.size());
+    const auto run = stepper(method, {start.data(), halves.data(), 3, 7});
+    for (int again = 0; again < 2; ++again) {
+      halves.zero(nullptr);
+      run(nullptr);
+      const auto expected = [&](std::size_t i) { return start[(i + kBlockThreads) % start.size()] + 7; };
+      EXPECT_EQ(matches(halves.view().subspan(0, start.size()), expected).problem(), "");
+    }
+  });
+  EXPECT_THROW(stepper(kCooperative, {nullptr, nullptr, 1 << 16, 1}), CannotRun);
 }
 
 }  // namespace
