@@ -54,7 +54,8 @@ TEST(Declarations, EveryFamilyHasItsOwnPlaceAndShowsItsCode) {
       EXPECT_THAT(code, testing::AllOf(testing::EndsWith("}\n"), testing::Not(testing::StartsWith("\n")))) << title;
       EXPECT_EQ(test::occurrences(code, "{"), test::occurrences(code, "}")) << title;
     }
-    const std::set<std::string> its_own{"", "blocked_us", "cycles", "max_error_ulp"};
+    const std::set<std::string> its_own{"",       "blocked_us",    "card_still_busy",
+                                        "cycles", "load_done_pct", "max_error_ulp"};
     EXPECT_TRUE(is_hardware_counter(about.counter) || its_own.contains(about.counter)) << about.counter;
   }
 }

@@ -129,5 +129,12 @@ TEST_F(ModernOnGpu, BlocksThatWaitForEachOtherAreLaunchedOnce) {
   EXPECT_NEAR(of("Cluster/blocks:8", blocks), 0.08, 0.02);
 }
 
+TEST_F(ModernOnGpu, CudaFreeWaitsForTheKernelAndAPoolDoesNot) {
+  const BenchRun run = run_bench("bench", {"--benchmark_filter=^Allocator"});
+  EXPECT_EQ(run.exit_code, 0) << run.out;
+  EXPECT_EQ(run.value("Allocator<float>/Malloc/size:64MiB/kernel:long", "card_still_busy"), 0);
+  EXPECT_EQ(run.value("Allocator<float>/Pool/size:64MiB/kernel:long", "card_still_busy"), 1);
+}
+
 }  // namespace
 }  // namespace warpmark::test
