@@ -136,5 +136,13 @@ TEST_F(ModernOnGpu, CudaFreeWaitsForTheKernelAndAPoolDoesNot) {
   EXPECT_EQ(run.value("Allocator<float>/Pool/size:64MiB/kernel:long", "card_still_busy"), 1);
 }
 
+TEST_F(ModernOnGpu, AWindowKeepsTheTableOutOfDram) {
+  if (!needs_hopper() || !count("L2Persistence<float4>", ".*/access:in_order/table_pct_of_l2:40")) return;
+  // Of three streams, the table's can be saved.
+  EXPECT_NEAR(of("Window/access:in_order/table_pct_of_l2:40", "dram_bytes") /
+                  of("Plain/access:in_order/table_pct_of_l2:40", "dram_bytes"),
+              0.8, 0.15);
+}
+
 }  // namespace
 }  // namespace warpmark::test

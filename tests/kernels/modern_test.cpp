@@ -12,6 +12,7 @@
 #include "kernels/modern/fusion.hpp"
 #include "kernels/modern/grid_sync.hpp"
 #include "kernels/modern/histogram.hpp"
+#include "kernels/modern/l2_persistence.hpp"
 #include "kernels/modern/scan.hpp"
 #include "kernels/modern/softmax.hpp"
 #include "kernels/modern/sort.hpp"
@@ -268,6 +269,25 @@ TEST_F(AwkwardSizesOnGpu, EveryBarrierKeepsTheStepsInOrderOnARerunToo) {
     }
   });
   EXPECT_THROW(stepper(kCooperative, {nullptr, nullptr, 1 << 16, 1}), CannotRun);
+}
+
+using L2OnGpu = GpuTest;
+
+TEST_F(L2OnGpu, WhatIsSetAsideIsPutBack) {
+  if (device_attribute(cudaDevAttrMaxPersistingL2CacheSize) == 0) GTEST_SKIP() << "this card has no persisting lines";
+  const auto limit = [] {
+    std::size_t bytes = 0;
+    cuda_check(cudaDeviceGetLimit(&bytes, cudaLimitPersistingL2CacheSize));
+    return bytes;
+  };
+  const std::size_t before = limit();
+  const std::size_t wanted = device_attribute(cudaDevAttrL2CacheSize) / 3;
+  {
+    const l2_persistence::SetAside set_aside(wanted);
+    EXPECT_GE(limit(), wanted);
+  }
+  EXPECT_THROW(l2_persistence::SetAside(6 * wanted), CannotRun);
+  EXPECT_EQ(limit(), before);
 }
 
 }  // namespace
