@@ -34,7 +34,7 @@ set(concepts
   transfer/host_memory transfer/host_overlap transfer/launch_cost transfer/module_load transfer/peer_copy
   transfer/residency transfer/unified_memory transfer/zero_copy
   modern/tensor_mat_mul modern/tensor_cores modern/async_copy modern/fusion modern/softmax modern/scan modern/histogram
-  modern/sort modern/warp_primitives modern/grid_sync modern/allocator modern/l2_persistence)
+  modern/sort modern/warp_primitives modern/grid_sync modern/allocator modern/l2_persistence modern/stream_priority)
 
 if(WARPMARK_BENCH)
   include(cmake/Cuda.cmake)

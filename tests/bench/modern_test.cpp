@@ -144,5 +144,12 @@ TEST_F(ModernOnGpu, AWindowKeepsTheTableOutOfDram) {
               0.8, 0.15);
 }
 
+TEST_F(ModernOnGpu, AKernelWithPriorityPassesTheLoad) {
+  const BenchRun run = run_bench("bench", {"--benchmark_filter=^StreamPriority", "--axis=waves=4096"});
+  EXPECT_EQ(run.exit_code, 0) << run.out;
+  EXPECT_GT(run.value("StreamPriority/Plain/waves:4096", "load_done_pct"), 90);
+  EXPECT_LT(run.value("StreamPriority/High/waves:4096", "load_done_pct"), 50);
+}
+
 }  // namespace
 }  // namespace warpmark::test
