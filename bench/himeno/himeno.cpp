@@ -174,6 +174,7 @@ void add_rows(Rows& rows) {
     if (in_float_at({"M"})) add_other_languages<T>(rows, base);
     if (in_float_at({"S", "M", "XL"}) || own_grid || size.label == "L")
       add_top_rungs<T>(rows, base, all || size.label == "L");
+    if (in_float_at({"S"})) add<T>(rows, base, "Resident", {resident<T>, cublas<T>, Clock::kGatedEvents});
     if (in_float_at({"M"})) {
       add_stencils<T>(rows, base.size);
       for (const Scaling scaling : {Scaling::kStrong, Scaling::kWeak}) add_cpu_distributed<T>(rows, base, scaling);

@@ -36,6 +36,7 @@ auto find_by_name(const Items& items, const std::string& name, const char* kind)
 Variant choose_variant(const std::string& name) {
   const std::vector<Variant> variants{{"Fused", fused<float>},
                                       {"TimeTiled", time_tiled<float>},
+                                      {"Resident", resident<float>},
                                       {"CpuParallel", cpu_parallel<float>, false},
                                       {"CpuSerial", cpu_serial<float>, false},
                                       {"OpenAcc", open_acc<float>},

@@ -39,7 +39,7 @@ class Solver {
   [[nodiscard]] virtual std::string kernel() const { return ""; }
 
   /// What must be said beside a score.
-  [[nodiscard]] std::string note() const {
+  [[nodiscard]] virtual std::string note() const {
     return sweeps_per_pass() == 1 ? "" : concat(sweeps_per_pass(), " sweeps a pass, ", kernel(), " kernel");
   }
 };
@@ -105,6 +105,9 @@ template <typename T>
 SolverPtr<T> fortran_open_acc(const Problem& problem);
 template <typename T>
 PassSolverPtr<T> fused(const Problem& problem);
+/// Throws `CannotRun` unless the grid fits in the registers.
+template <typename T>
+SolverPtr<T> resident(const Problem& problem);
 
 enum class TiledKernel { kPortable, kStaged };
 

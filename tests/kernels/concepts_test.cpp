@@ -85,6 +85,13 @@ TEST_F(SharedMemoryOnGpu, HimenoTilesAreRight) {
   }
 }
 
+TEST_F(SharedMemoryOnGpu, ResidentTilesAreRight) {
+  const himeno::Problem problem{{7, 11, 9}, himeno::Start::kRandom};
+  EXPECT_EQ(agrees(outcome_of(himeno::resident<float>(problem), 4), outcome_of(himeno::cpu_serial<float>(problem), 4))
+                .problem(),
+            "");
+}
+
 TEST_F(SharedMemoryOnGpu, TransposeTakesAnyShape) {
   using transpose::Method;
   for (const Method method : {Method::kNaive, Method::kSharedTile, Method::kPaddedTile, Method::kCublas}) {

@@ -132,6 +132,49 @@ TEST_F(HimenoOnGpu, StagedTimeTiledIsRight) {
   EXPECT_EQ(time_tiled<float>({{9, 16, 40}})->note(), "4 sweeps a pass, portable kernel");
 }
 
+/// In two launches, the second of which finds the first one's rows in its mailboxes.
+template <typename T>
+void expect_resident_field(const Grid& grid) {
+  for (const int sweeps : {1, 2, 13}) {
+    const Problem problem{grid, Start::kRandom};
+    SolverPtr<T> solver = resident<T>(problem);
+    SolverPtr<T> plain = cpu_serial<T>(problem);
+    solver->advance(sweeps, nullptr);
+    plain->advance(sweeps, nullptr);
+    EXPECT_EQ(agrees(outcome_of(std::move(solver), sweeps), outcome_of(std::move(plain), sweeps)).problem(), "")
+        << grid.ni << "x" << grid.nj << "x" << grid.nk << ", " << sweeps << " sweeps of " << sizeof(T) << " bytes";
+  }
+}
+
+TEST_F(HimenoOnGpu, ResidentIsRight) {
+  try {
+    for (const Grid grid : {Grid{3, 3, 3}, Grid{5, 7, 9}, Grid{7, 11, 64}, Grid{14, 26, 63}, Grid{4, 70, 5}}) {
+      expect_resident_field<float>(grid);
+      expect_resident_field<double>(grid);
+    }
+    expect_resident_field<float>({11, 19, 127});
+    expect_resident_field<float>(kStandardSizes[1].grid);
+    expect_known_gosa<float>(resident<float>);
+  } catch (const CannotRun& why) {
+    GTEST_SKIP() << why.what();
+  }
+}
+
+TEST_F(HimenoOnGpu, ResidentRefusesWhatDoesNotFitAndSaysThatItsScoreIsAnotherKind) {
+  using testing::HasSubstr;
+  EXPECT_THAT(
+      [] {
+        resident<float>({{9, 9, 129}});
+      },
+      testing::ThrowsMessage<CannotRun>(HasSubstr("128 points along k")));
+  EXPECT_THAT(
+      [] {
+        resident<float>({{402, 802, 9}});
+      },
+      testing::ThrowsMessage<CannotRun>(HasSubstr("10000 multiprocessors")));
+  EXPECT_THAT(resident<float>({{3, 3, 3}})->note(), HasSubstr("not comparable"));
+}
+
 TEST_F(HimenoOnGpu, OpenAccIsRight) { expect_right_if_built(open_acc<float>, open_acc<double>); }
 TEST_F(HimenoOnGpu, OpenMpOffloadIsRight) { expect_right_if_built(open_mp_offload<float>, open_mp_offload<double>); }
 TEST_F(HimenoOnGpu, FortranOpenAccIsRight) { expect_right_if_built(fortran_open_acc<float>, fortran_open_acc<double>); }
