@@ -19,7 +19,7 @@ struct TensorCores : GpuFixture {
     const Random<T> of_b{.seed = 2, .low = -1, .high = 2, .whole = true};
     const RandomBuffer<T> a(kRowsOfA * kLength, of_a);
     const RandomBuffer<T> b(kRowsOfB * kLength, of_b);
-    const std::size_t blocks = std::size_t{24} * multiprocessors();  // Whole waves of 2, 3 or 4.
+    const std::size_t blocks = std::size_t{24} * multiprocessors();  // Whole waves, and long enough to hide the launch.
     DeviceBuffer<float> totals(blocks * kThreads);
     const auto expected = [&](std::size_t thread) { return total_of(thread, of_a, of_b); };
     measure(

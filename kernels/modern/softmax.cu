@@ -18,6 +18,7 @@ namespace {
 namespace cg = cooperative_groups;
 
 constexpr int kMostThreads = 1024;
+constexpr int kHeld = 8;  // Packs: up to half the registers that a thread of the largest block has.
 
 template <typename P>
 __global__ void __launch_bounds__(kMostThreads) three_passes(Rows<P> rows) {
@@ -84,7 +85,6 @@ __global__ void by_definition(const T* in, float* out, int columns) {
 
 template <typename P>
 void normalise_rows(Method method, const Rows<P>& rows, cudaStream_t stream) {
-  constexpr int kHeld = P::kSize == 1 ? 16 : 8;  // Up to half the registers that a thread of the largest block has.
   const int threads = round_up(ceil_div(rows.packs, kHeld), kWarpSize);
   const int blocks = method == Method::kCluster ? std::min(ceil_div(threads, kBlockThreads), kMostClusterBlocks) : 1;
   if ((method == Method::kOneRead || method == Method::kCluster) && threads > blocks * kMostThreads)

@@ -62,7 +62,7 @@ class Held {
     left_ = rows.packs - in_row;
 #pragma unroll
     for (int n = 0; n < Count; ++n) {
-      if (exists(n)) bits_[n] = *reinterpret_cast<const Bits*>(rows.in + first_ + n * blockDim.x);
+      if (exists(n)) bits_[n] = *reinterpret_cast<const Bits*>(rows.in + first_ + offset(n));
     }
     __syncwarp();  // Or the compiler puts a load off until its use, and the thread waits for DRAM twice.
   }
@@ -79,7 +79,7 @@ class Held {
   __device__ void store_normalised(const Rows<P>& rows, const Partial& row) const {
 #pragma unroll
     for (int n = 0; n < Count; ++n) {
-      if (exists(n)) rows.out[first_ + n * blockDim.x] = normalised(pack(n), row);
+      if (exists(n)) (rows.out + first_)[offset(n)] = normalised(pack(n), row);
     }
   }
 
@@ -87,7 +87,8 @@ class Held {
   static constexpr bool kIsWide = sizeof(P) == sizeof(int4);
   using Bits = std::conditional_t<kIsWide, int4, P>;
 
-  [[nodiscard]] __device__ bool exists(int n) const { return int(n * blockDim.x) < left_; }
+  __device__ static int offset(int n) { return n * blockDim.x; }
+  [[nodiscard]] __device__ bool exists(int n) const { return offset(n) < left_; }
   [[nodiscard]] __device__ P pack(int n) const {
     Bits bits = bits_[n];
     // Hides that both uses unpack the same bits. The compiler would keep the unpacked values, and run out of registers.

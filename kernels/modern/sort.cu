@@ -58,7 +58,7 @@ void bitonic_sort(DeviceSpan<const unsigned> in, DeviceSpan<unsigned> out, cudaS
 constexpr int kDigitBits = 8;
 constexpr int kDigits = 1 << kDigitBits;
 constexpr int kWarps = kBlockThreads / kWarpSize;
-constexpr int kKeys = 24;  // For each thread. With their ranks, they leave room for three blocks in the registers.
+constexpr int kKeys = 20;  // For each thread. With their ranks, they leave room for three blocks in the registers.
 constexpr unsigned kTileKeys = kKeys * kBlockThreads;
 static_assert(kDigits == kBlockThreads, "each thread looks after a digit");
 

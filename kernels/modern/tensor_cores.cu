@@ -13,26 +13,30 @@ namespace {
 
 template <typename T>
 __global__ void __launch_bounds__(kThreads) by_mma(const Row* a, const Row* b, float* totals) {
-  constexpr int kPieces = kRowsOfB / 8;
+  constexpr int kPieces = 16;  // Of 8 rows of b: half of them at a time, which leaves registers to spare.
   unsigned of_a[4];
-  unsigned of_b[kPieces][2];
   load_a(of_a, a);
-#pragma unroll
-  for (int n = 0; n < 2 * kPieces; ++n) of_b[n / 2][n % 2] = b[n / 2 * 8 + lane() / 4][lane() % 4 + n % 2 * 4];
-
-  TensorSum<T> sums[kPieces][4] = {};
+  float all = 0;
 #pragma unroll 1
-  for (int round = 0; round < kRounds; ++round) {
+  for (int top = 0; top < kRowsOfB; top += 8 * kPieces) {
+    unsigned of_b[kPieces][2];
 #pragma unroll
-    for (int piece = 0; piece < kPieces; ++piece) mma<T>(sums[piece], of_a, of_b[piece]);
+    for (int n = 0; n < 2 * kPieces; ++n) of_b[n / 2][n % 2] = b[top + n / 2 * 8 + lane() / 4][lane() % 4 + n % 2 * 4];
+    TensorSum<T> sums[kPieces][4] = {};
+#pragma unroll 2
+    for (int round = 0; round < kRounds; ++round) {
+#pragma unroll
+      for (int piece = 0; piece < kPieces; ++piece) mma<T>(sums[piece], of_a, of_b[piece]);
+    }
+    all += total(sums);
   }
-  totals[thread_index()] = total(sums);
+  totals[thread_index()] = all;
 }
 
 __device__ float step(float x, float one) { return fmaf(x, one, one); }
 __device__ __half2 step(__half2 x, __half2 one) { return __hfma2(x, one, one); }
-__device__ float total(float x) { return x; }
-__device__ float total(__half2 x) { return __low2float(x) + __high2float(x); }
+__device__ float total_in(float x) { return x; }
+__device__ float total_in(__half2 x) { return __low2float(x) + __high2float(x); }
 
 // `one` is an argument, or the compiler would simplify the steps.
 template <typename Word>
@@ -44,7 +48,7 @@ __global__ void by_fma(const Word* starts, Word one, float* totals) {
     for (Word& x : chains) x = step(x, one);
   }
   float all = 0;
-  for (const Word& x : chains) all += total(x);
+  for (const Word& x : chains) all += total_in(x);
   totals[thread_index()] = all;
 }
 

@@ -16,8 +16,8 @@ __device__ inline void load_a(unsigned (&words)[4], const Row* a) {
   for (int n = 0; n < 4; ++n) words[n] = a[top + n % 2 * 8][lane() % 4 + n / 2 * 4];
 }
 
-template <typename Sum>
-__device__ float total(const Sum (&sums)[kRowsOfB / 8][4]) {
+template <typename Sum, int Pieces>
+__device__ float total(const Sum (&sums)[Pieces][4]) {
   Sum all = 0;
 #pragma unroll
   for (const auto& four : sums) all += four[0] + four[1] + four[2] + four[3];

@@ -75,7 +75,7 @@ __global__ void __launch_bounds__(kBlockThreads, 2) no_tensor_cores(Product<T> p
   for (int first_k = 0; first_k < product.k; first_k += kDepth) {
     fetch<Copy::kThroughRegisters>(slices, product, first_k);
     __syncthreads();
-#pragma unroll 8
+#pragma unroll 4
     for (int k = 0; k < kDepth; ++k) {
       for (int i = 0; i < 8; ++i) {
         for (int j = 0; j < 8; ++j) sums[i][j] += float(slices.a[row_of(i)][k]) * float(slices.b[column_of(j)][k]);
@@ -206,17 +206,17 @@ void multiply(Method method, const Product<T>& product, cudaStream_t stream) {
     case Method::kWmma:
       require_capability(kMmaSince<T>, "tensor cores in this type");
       return launch(by_wmma<T>, {tiles, kBlockThreads}, stream, product);
-    case Method::kMma:
-      require_capability(80, "cp.async");
-      return launch(by_mma<T>, {tiles, kBlockThreads, 2 * sizeof(Slices<T>)}, stream, product);
     case Method::kCublas:
       return blas::gemm_transposed(a, b, c, m, n, k, stream);
     default:
-      if constexpr (std::is_same_v<T, __nv_bfloat16>) {
-        multiply_on_hopper(method, product, stream);
-      } else {
-        throw CannotRun("the steps with wgmma are written for bf16");
-      }
+      break;
+  }
+  if constexpr (std::is_same_v<T, __nv_bfloat16>) {
+    if (method != Method::kMma) return multiply_on_hopper(method, product, stream);
+    require_capability(80, "cp.async");
+    launch(by_mma<T>, {tiles, kBlockThreads, 2 * sizeof(Slices<T>)}, stream, product);
+  } else {
+    throw CannotRun("the steps after WMMA are written for bf16");
   }
 }
 

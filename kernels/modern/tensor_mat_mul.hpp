@@ -19,7 +19,7 @@ struct Product {
   int m, n, k;
 };
 
-/// Sums in `float`. `T` is bf16, or for the first three methods and cuBLAS half.
+/// Sums in `float`. `T` is bf16, or for the first two methods and cuBLAS half.
 template <typename T>
 void multiply(Method method, const Product<T>& product, cudaStream_t stream);
 

@@ -140,7 +140,7 @@ TEST_F(AwkwardSizesOnGpu, SoftmaxRefusesARowThatDoesNotFitItsRegisters) {
               testing::ThrowsMessage<CannotRun>(HasSubstr("rows of up to 32768")));
   for_each_method({softmax::Method::kOnline, softmax::Method::kCluster}, [](auto method) {
     expect_softmax<float>(method, 2, 262144);
-    expect_softmax<__nv_bfloat16>(method, 2, 131071);
+    expect_softmax<__nv_bfloat16>(method, 2, 65535);
   });
 }
 
@@ -214,10 +214,10 @@ void expect_sorted(std::size_t count, const Random<unsigned>& random) {
   });
 }
 
-TEST_F(SharedMemoryOnGpu, SortsTakeAPartTile) { expect_sorted(6144 + 77, {.high = ~0U}); }
+TEST_F(SharedMemoryOnGpu, SortsTakeAPartTile) { expect_sorted(5120 + 77, {.high = ~0U}); }
 
 TEST_F(AwkwardSizesOnGpu, SortsOfOneKeyAndOfManyEqualOnes) {
-  for (const std::size_t count : {1, 2, 4097, 6144, 300'007}) {
+  for (const std::size_t count : {1, 2, 4097, 5120, 300'007}) {
     expect_sorted(count, {.high = ~0U});
     expect_sorted(count, {.low = 0, .high = 3});
   }
