@@ -16,6 +16,7 @@
 #include "kernels/support/hopper.cuh"
 #include "kernels/support/launch_attributes.cuh"
 #include "kernels/support/tensor_map.hpp"
+#include "kernels/support/warp_index.cuh"
 
 // Hopper, and the large Blackwell cards. For the small ones the compiler makes each bulk copy a call, and then spills.
 // CUDA 12.0 cannot send to another block yet.
@@ -165,8 +166,7 @@ __global__ void __launch_bounds__(Tile<T>::kThreads, 1)
   const Share share = plan.share_of(blockIdx.x / Tile<T>::kClusterBlocks);
   const int block = blockIdx.x % Tile<T>::kClusterBlocks;
   const int x = lane();
-  // The shuffle shows the compiler that y is the same for the whole warp, so it needs no register in each thread.
-  const int y = __shfl_sync(kAllLanes, threadIdx.x / kWarpSize, 0);
+  const int y = warp_index();
   const bool kept = share.k.keeps(x) && share.j.keeps(block * Tile<T>::kHeight + y);
   const int3 corner{share.k.origin, share.j.origin + block * Tile<T>::kHeight, share.planes.first - kDepth};
 

@@ -4,6 +4,7 @@
 //   memory --bulk copies--> one of four stages --wgmma--> sums in registers --> patches --bulk copies--> memory
 #include "kernels/modern/hopper/tiles.cuh"
 #include "kernels/support/launch_attributes.cuh"
+#include "kernels/support/warp_index.cuh"
 
 namespace warpmark::tensor_mat_mul {
 namespace {
@@ -13,7 +14,7 @@ constexpr int kMultiplyingThreads = kMultiplyingWarps * kWarpSize;
 // All warps finish a slice, and meet at a barrier, before its stage is filled again.
 __global__ void __launch_bounds__(kMultiplyingThreads, 1) in_step(const __grid_constant__ Tiles<1> tiles) {
   Shared& shared = set_up_shared(1);
-  const int warp = warp_in_block();
+  const int warp = warp_index();
   const Corner corner = tiles.corner_of(blockIdx.x);
   const auto start_fetching = [&](int slice) {
     if (threadIdx.x == 0 && slice < tiles.slices)
@@ -73,7 +74,7 @@ template <int Cluster>
 __global__ void __launch_bounds__(kMultiplyingThreads + kWarpSize, 1)
     specialised(const __grid_constant__ Tiles<Cluster> tiles) {
   Shared& shared = set_up_shared(Cluster);
-  if (const int warp = warp_in_block(); warp < kMultiplyingWarps) {
+  if (const int warp = warp_index(); warp < kMultiplyingWarps) {
     consume(shared, tiles, warp);
   } else if (lane() == 0) {
     produce(shared, tiles);

@@ -103,9 +103,6 @@ __device__ void fetch(Stage& stage, hopper::Arrival& filled, const Tiles<Cluster
   }
 }
 
-/// The shuffle shows the compiler that it is the same for all lanes.
-__device__ inline int warp_in_block() { return __shfl_sync(kAllLanes, threadIdx.x / kWarpSize, 0); }
-
 /// Starts a batch that adds the stage's product to the sums. The first slice replaces them.
 __device__ inline void start_multiplying(wgmma::Sums<Bf16>& sums, const Stage& stage, int warp, int slice) {
   constexpr unsigned kBytesOf8Rows = 8 * sizeof(stage.a[0]);
