@@ -11,14 +11,15 @@
 #include "kernels/support/block_sum.cuh"
 #include "kernels/support/deadline.cuh"
 #include "kernels/support/launch_attributes.cuh"
+#include "kernels/support/warp_index.cuh"
 
 namespace warpmark::himeno {
 namespace {
 
-// A tile is 4 × 8 whole rows along k. A warp has two of them, and a lane a pack of each: 88 of its 128 registers.
+// A tile is 4 × 8 whole rows along k. A warp has four of them, and a lane a pack of each: 176 of its 255 registers.
 constexpr int kTileI = 4;
 constexpr int kTileJ = 8;
-constexpr int kOwnRows = 2;
+constexpr int kOwnRows = 4;
 constexpr int kWarps = kTileI * kTileJ / kOwnRows;
 constexpr int kHaloRows = 2 * (kTileJ + 2) + 2 * kTileI;
 
@@ -126,7 +127,9 @@ __device__ Pack<T> updated(Tile<T>& old, Row row, const Folded<T>& folded, T& sq
   return next;
 }
 
-__device__ bool is_on_the_edge(Row row) { return row.i % (kTileI - 1) == 0 || row.j % (kTileJ - 1) == 0; }
+__device__ bool is_on_the_edge(Row row) {
+  return row.i == 0 || row.i == kTileI - 1 || row.j == 0 || row.j == kTileJ - 1;
+}
 
 /// The halo is pairs of rows that lie opposite each other: first those across i, with the corners.
 __device__ Row halo_row(int pair, bool far) {
@@ -134,20 +137,26 @@ __device__ Row halo_row(int pair, bool far) {
   return {pair - (kTileJ + 2), far ? kTileJ : -1};
 }
 
-/// The first warps fetch two rows each, and ask for both before they wait for either.
+/// All warps but the last fetch four rows each, and ask for all of them before they wait for any.
 template <typename T>
-__device__ void receive_halo(Tile<T>& tile, const Run<T>& run, int warp, unsigned sweep) {
-  if (warp >= kHaloRows / 2) return;
-  const Row rows[2] = {halo_row(warp, false), halo_row(warp, true)};
-  bool missing[2] = {run.changes(rows[0]), run.changes(rows[1])};
-  for (const Deadline deadline; missing[0] || missing[1]; deadline.check()) {
-    Mailbox::Contents found[2] = {};
-    for (int n = 0; n < 2; ++n) {
-      if (missing[n]) found[n] = run.mailbox(rows[n], sweep).look();
+__device__ void receive_halo(Tile<T>& tile, const Run<T>& run, unsigned sweep) {
+  constexpr int kEach = 4;
+  static_assert(kEach * (kWarps - 1) == kHaloRows);
+  const int warp = warp_index();  // Anew, or the compiler would keep these rows' addresses in registers for all sweeps.
+  if (warp == kWarps - 1) return;
+  const auto row = [&](int n) { return halo_row(warp * kEach / 2 + n / 2, n % 2 == 1); };
+  bool missing[kEach];
+  for (int n = 0; n < kEach; ++n) missing[n] = run.changes(row(n));
+  for (const Deadline deadline; missing[0] || missing[1] || missing[2] || missing[3]; deadline.check()) {
+    Mailbox::Contents found[kEach] = {};
+#pragma unroll
+    for (int n = 0; n < kEach; ++n) {
+      if (missing[n]) found[n] = run.mailbox(row(n), sweep).look();
     }
-    for (int n = 0; n < 2; ++n) {
+#pragma unroll
+    for (int n = 0; n < kEach; ++n) {
       if (!missing[n] || !found[n].is_from(sweep)) continue;
-      tile[rows[n]] = found[n].pack<T>();
+      tile[row(n)] = found[n].pack<T>();
       missing[n] = false;
     }
   }
@@ -157,9 +166,9 @@ template <typename T>
 __global__ void __launch_bounds__(kWarps* kWarpSize, 1) sweep_resident(Run<T> run) {
   extern __shared__ __align__(16) char memory[];
   auto* const tiles = reinterpret_cast<Tile<T>*>(memory);  // The old and the new, in turn.
-  // The shuffle shows the compiler that it is the same for all lanes, so it needs no register in each.
-  const int warp = __shfl_sync(kAllLanes, threadIdx.x / kWarpSize, 0);
-  const auto own = [&](int n) { return Row{(warp * kOwnRows + n) / kTileJ, (warp * kOwnRows + n) % kTileJ}; };
+  const int warp = warp_index();
+  const Row first{warp * kOwnRows / kTileJ, warp * kOwnRows % kTileJ};
+  const auto own = [first](int n) { return Row{first.i, first.j + n}; };
 
   for (int n = warp; n < (kTileI + 2) * (kTileJ + 2); n += kWarps) {
     const Row row{n / (kTileJ + 2) - 1, n % (kTileJ + 2) - 1};
@@ -174,15 +183,16 @@ __global__ void __launch_bounds__(kWarps* kWarpSize, 1) sweep_resident(Run<T> ru
     const unsigned sweep = run.first_sweep + done;
     Tile<T>& next = tiles[(done + 1) % 2];
     T squares = 0;
+    Pack<T> packs[kOwnRows];  // Stored last, so that the compiler knows that rows which it has read are still the same.
 #pragma unroll
     for (int n = 0; n < kOwnRows; ++n) {
-      const Pack<T> pack = updated(tiles[done % 2], own(n), coefficients[n], squares);
-      if (is_on_the_edge(own(n)) && run.changes(own(n))) run.mailbox(own(n), sweep).post(pack, sweep);
-      next[own(n)] = pack;
+      packs[n] = updated(tiles[done % 2], own(n), coefficients[n], squares);
+      if (is_on_the_edge(own(n)) && run.changes(own(n))) run.mailbox(own(n), sweep).post(packs[n], sweep);
     }
+    for (int n = 0; n < kOwnRows; ++n) next[own(n)] = packs[n];
     squares = warp_sum(squares);
     if (lane() == 0) next.squares[warp] = squares;
-    if (done + 1 < run.sweeps) receive_halo(next, run, warp, sweep);
+    if (done + 1 < run.sweeps) receive_halo(next, run, sweep);
     __syncthreads();
     if (warp == kWarps - 1) {
       const T of_block = warp_sum(lane() < kWarps ? next.squares[lane()] : 0);
