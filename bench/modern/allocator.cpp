@@ -62,7 +62,7 @@ const Family kFamily(
      .code = code_in("kernels/modern/allocator.cpp",
                      {{"Slow: from the driver", {"lend_by_malloc"}}, {"Fast: from a pool", {"Pool::lend"}}})},
     [](Rows& rows) {
-      const auto size = byte_sizes("size", {64 * kMiB}, {.low = kKiB});
+      const auto size = byte_sizes("size", {64 * kMiB}, {.low = kKiB, .multiple_of = sizeof(float)});
       const Choice<int> kernels("kernel", {{"tiny", 1}, {"long", 1 << 20}});
       rows.add("Malloc", &Allocator<float, Method::kMalloc>::lending, size, kernels);
       rows.add("TrimmedPool", &Allocator<float, Method::kTrimmedPool>::lending, size, kernels);

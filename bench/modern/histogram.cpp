@@ -39,7 +39,7 @@ struct Histogram : GpuFixture {
 template <typename T>
 void add(Rows& rows, const char* name, Method how, std::initializer_list<unsigned> bins) {
   rows.add(name, &Histogram<T>::counting, unnamed(how),
-           byte_sizes("size", {256 * kMiB}, {.high = kGiB, .multiple_of = sizeof(T)}),
+           byte_sizes("size", {256 * kMiB}, {.high = kGiB, .multiple_of = sizeof(std::uint16_t)}),
            Axis("bins", bins, {.high = 1 << 8 * sizeof(T)}),
            Choice<RandomDistribution>(
                "data", {{"uniform", RandomDistribution::kUniform}, {"skewed", RandomDistribution::kSkewed}}));
