@@ -6,6 +6,8 @@
 namespace warpmark {
 namespace {
 
+constexpr std::size_t kWrappedIndent = 4;  // Of a kernel's name that follows its launch bounds on a line of its own.
+
 std::size_t indent_of(const std::string& line) { return std::min(line.find_first_not_of(' '), line.size()); }
 
 }  // namespace
@@ -27,11 +29,14 @@ std::string function_in(std::string_view source, const std::string& name) {
   std::istringstream text{std::string(source)};
   for (std::string line; std::getline(text, line);) lines.push_back(line);
 
-  const auto head = std::ranges::find_if(lines, [&](const std::string& line) {
+  auto head = std::ranges::find_if(lines, [&](const std::string& line) {
     const std::size_t at = line.find(" " + name + "(");
-    return at != std::string::npos && at < line.find("//") && indent_of(line) <= 2 && !line.ends_with(';');
+    const bool is_wrapped = at == kWrappedIndent - 1 && indent_of(line) == kWrappedIndent;
+    return at != std::string::npos && at < line.find("//") && (indent_of(line) <= 2 || is_wrapped) &&
+           !line.ends_with(';');
   });
   if (head == lines.end()) return "";
+  if (indent_of(*head) == kWrappedIndent) --head;
   const std::size_t indent = indent_of(*head);
   auto first = head;
   while (first != lines.begin() && !first[-1].empty() && indent_of(first[-1]) == indent && !first[-1].ends_with('}'))

@@ -52,6 +52,7 @@ TEST(Declarations, EveryFamilyHasItsOwnPlaceAndShowsItsCode) {
     EXPECT_THAT(about.code.excerpts, testing::Not(testing::IsEmpty())) << about.name;
     for (const auto& [title, code] : about.code.excerpts) {
       EXPECT_THAT(code, testing::AllOf(testing::EndsWith("}\n"), testing::Not(testing::StartsWith("\n")))) << title;
+      EXPECT_EQ(test::occurrences(code, "\n\n\n"), 0) << "a function is missing from " << title;
       EXPECT_EQ(test::occurrences(code, "{"), test::occurrences(code, "}")) << title;
     }
     const std::set<std::string> its_own{"",       "blocked_us",    "card_still_busy",
@@ -69,6 +70,8 @@ TEST(Excerpts, AreWholeFunctionsWithTheirComments) {
   EXPECT_EQ(function_in(source, "copy"), "// Copies.\ntemplate <typename T>\nvoid copy(T) {\n  if (one()) {\n  }\n}\n");
   EXPECT_EQ(function_in(source, "method"), "void method() {\n#pragma unroll\n  copy(1);\n}\n");
   EXPECT_EQ(function_in(source, "absent"), "");
+  const std::string wrapped = "// Why.\n__global__ void __launch_bounds__(1)\n    kernel(int a) {\n  use(a);\n}\n";
+  EXPECT_EQ(function_in("\n" + wrapped + "\nint after() {\n}\n", "kernel"), wrapped);
 }
 
 TEST(Declarations, TheMainConceptsRunInTwoTypes) {
