@@ -28,6 +28,12 @@ unpack() {
   PATH=$prefix/bin:$PATH
 }
 
+install_here() {
+  prefix=$scratch/installed
+  cmake --install "$build" --prefix "$prefix" >/dev/null
+  PATH=$prefix/bin:$PATH
+}
+
 # build_mine CMAKE_ARGUMENT…
 build_mine() {
   [[ $("${CUDACXX:-nvcc}" --version) != *'release 12.0'* ]] || skip "the tutorial needs CUDA 12.1"
@@ -63,7 +69,7 @@ case $1 in
     (($(cat "$source"/docs/softmax/* | wc -l) <= 80)) || fail "the example is over 80 lines"
     rm mine/*
     cp "$source"/docs/softmax/* mine
-    unpack
+    install_here
     build_mine -Dwarpmark_ROOT="$prefix"
     (($(mine/build/softmax --benchmark_list_tests | wc -l) == 45)) || fail "its rows"
     odd_shape=(--axis rows=3 --axis columns=1001 --axis tile=256)
@@ -85,14 +91,22 @@ case $1 in
     build_tutorial -Dwarpmark_ROOT="$scratch/root/usr"
     ;;
   Git)
+    # The project is kept if all goes well, so that the next run fetches and builds only what has changed.
+    kept=$build/package_git
+    [[ -f $kept/.passed ]] || rm -rf "$kept"
+    mkdir -p "$kept/origin" && cd "$kept"
+    rm -rf .passed origin/*
+    cp -rp "$source/docs/tutorial/." mine
     # A repository of the files as they are now, whether or not they are committed.
     git init --quiet --initial-branch=main origin
     cp -r "$source"/{CMakeLists.txt,bench,cmake,common,kernels,tests,tools} origin
     git -C origin add .
-    git -C origin -c user.name=Test -c user.email=test@localhost commit --quiet -m Sources
-    build_tutorial -DWARPMARK_GIT="file://$scratch/origin"
+    git -C origin -c user.name=Test -c user.email=test@localhost commit --quiet --allow-empty -m Sources
+    build_tutorial -DWARPMARK_GIT="file://$kept/origin"
+    [[ $(git -C mine/build/_deps/warpmark-src rev-parse HEAD) == "$(git -C origin rev-parse HEAD)" ]] || fail "old sources"
     built=$(find mine/build/_deps/warpmark-build -name 'libwarpmark*' -printf '%f\n' | sort | xargs)
     [[ $built == 'libwarpmark_harness.a libwarpmark_support.a' ]] || fail "it built $built"
+    touch .passed
     ;;
   CommitIsNotThatOfAnEnclosingRepository)
     git init --quiet .
@@ -106,7 +120,7 @@ case $1 in
   Release1Tutorial)
     cp "$source"/tests/release_1_0/tutorial/* mine
     family=Sums
-    unpack
+    install_here
     build_tutorial -Dwarpmark_ROOT="$prefix"
     if has_gpu; then mine/build/row_sums; else exits_with 2 mine/build/row_sums; fi
     ;;
