@@ -84,9 +84,11 @@ TEST_F(ToolkitOnGpu, OccupancyAgreesWithTheRuntimeForEveryKernel) {
   ASSERT_GT(suite_kernels().size(), 100);
   for (const void* kernel : suite_kernels()) {
     cudaFuncAttributes facts{};
-    cuda_check(cudaFuncGetAttributes(&facts, kernel));
+    const cudaError_t status = cudaFuncGetAttributes(&facts, kernel);
+    if (status == cudaErrorNoKernelImageForDevice && number != 90) continue;  // One with wgmma.
+    cuda_check(status);
     for (int threads = 16; threads <= facts.maxThreadsPerBlock; threads += 16) {
-      for (const int dynamic : {0, 7000}) {
+      for (const int dynamic : {0, std::min(7000, facts.maxDynamicSharedSizeBytes)}) {
         const Demand demand{threads, facts.numRegs, static_cast<int>(facts.sharedSizeBytes) + dynamic};
         ASSERT_EQ(occupancy_of(architecture, demand).blocks, resident_blocks(kernel, threads, dynamic))
             << threads << " threads, " << demand.registers << " registers, " << demand.shared_bytes << " bytes";
