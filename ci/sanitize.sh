@@ -22,4 +22,6 @@ beside_libraries ./slabs_check gpu 3
 
 # VectorAdd's one thread takes minutes when each of its loads is watched. Its other rows run the same kernel.
 left_out='Cpu|/Distributed/|(OpenAcc|OpenMpOffload)/|^VectorAdd.*/OneThread/'
+# The largest sorts and products have smaller rows too.
+left_out+='|^(Sort|TensorMatMul).*size:(1GiB|8192)'
 sanitize memcheck --leak-check full ./bench --profile --require_gpu --benchmark_filter="${1:--$left_out}"

@@ -29,7 +29,7 @@ Pool::Pool(bool keeps) {
 void Pool::lend(std::size_t bytes, cudaStream_t stream, const Borrower& borrower) const {
   void* memory = nullptr;
   cuda_check(cudaMallocFromPoolAsync(&memory, bytes, pool_, stream));
-  const auto give_back = [stream](void* lent) { cudaFreeAsync(lent, stream); };
+  const auto give_back = [stream](void* lent) { static_cast<void>(cudaFreeAsync(lent, stream)); };
   const std::unique_ptr<void, decltype(give_back)> owner(memory, give_back);
   borrower(memory);
 }

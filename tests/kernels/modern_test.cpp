@@ -29,27 +29,45 @@ using AwkwardSizesOnGpu = GpuTest;
 using testing::HasSubstr;
 
 template <typename T>
-void expect_product(tensor_mat_mul::Method method, int m, int n, int k) {
-  SCOPED_TRACE(concat(m, " x ", n, " x ", k));
-  const RandomBuffer<T> a(m * k, {.seed = 1, .low = -1, .high = 1});
-  const RandomBuffer<T> b(n * k, {.seed = 2, .low = -1, .high = 1});
-  DeviceBuffer<T> c(m * n);
-  const tensor_mat_mul::Product<T> product{a.data(), b.data(), c.data(), m, n, k};
+struct Matrices {
+  Matrices(int m, int n, int k)
+      : a(m * k, {.seed = 1, .low = -1, .high = 1}),
+        b(n * k, {.seed = 2, .low = -1, .high = 1}),
+        c(m * n),
+        product{a.data(), b.data(), c.data(), m, n, k} {}
+
+  RandomBuffer<T> a;
+  RandomBuffer<T> b;
+  DeviceBuffer<T> c;
+  tensor_mat_mul::Product<T> product;
+};
+
+TEST_F(AwkwardSizesOnGpu, TheReferenceForTensorProductsFollowsTheDefinition) {
+  const Matrices<__nv_bfloat16> matrices(5, 16, 24);
   const auto entry = [&](std::size_t i) {
     double sum = 0;
-    for (int at = 0; at < k; ++at) sum += detail::as_double(a[i / n * k + at]) * detail::as_double(b[i % n * k + at]);
+    for (int k = 0; k < 24; ++k)
+      sum += detail::as_double(matrices.a[i / 16 * 24 + k]) * detail::as_double(matrices.b[i % 16 * 24 + k]);
     return sum;
   };
-  multiply(method, product, nullptr);
-  EXPECT_EQ(matches(c, entry, tolerance_for(product)).problem(), "");
-  EXPECT_EQ(matches(c, reference(product), tolerance_for(product)).problem(), "");
+  EXPECT_EQ(matches(reference(matrices.product), entry, {.absolute = 1e-5}).problem(), "");
+}
+
+template <typename T>
+void expect_products(std::initializer_list<tensor_mat_mul::Method> methods, int m, int n, int k) {
+  for_each_method(methods, [&](auto method) {
+    Matrices<T> matrices(m, n, k);
+    multiply(method, matrices.product, nullptr);
+    EXPECT_EQ(matches(matrices.c, reference(matrices.product), tolerance_for(matrices.product)).problem(), "")
+        << m << " x " << n << " x " << k;
+  });
 }
 
 void expect_products(int m, int n, int k) {
   using enum tensor_mat_mul::Method;
-  for_each_method({kNoTensorCores, kWmma, kMma, kWgmma, kSpecialised, kPersistent, kClusters, kCublas},
-                  [&](auto method) { expect_product<__nv_bfloat16>(method, m, n, k); });
-  for_each_method({kNoTensorCores, kWmma, kCublas}, [&](auto method) { expect_product<__half>(method, m, n, k); });
+  expect_products<__nv_bfloat16>({kNoTensorCores, kWmma, kMma, kWgmma, kSpecialised, kPersistent, kClusters, kCublas},
+                                 m, n, k);
+  expect_products<__half>({kNoTensorCores, kWmma, kCublas}, m, n, k);
 }
 
 TEST_F(SharedMemoryOnGpu, TensorProductsUseEachStageTwice) { expect_products(131, 72, 520); }
