@@ -24,7 +24,7 @@ std::list<CachedReference>& cached_references();
 /// `compute(arguments…)`, unless an earlier row has already asked for just that. It lives until the row ends.
 /// `compute` is a plain function, so that its result depends on nothing but its arguments, such as a size and a seed.
 template <typename Result, typename... Parameters, typename... Arguments>
-const Result& cached_reference(Result (*compute)(Parameters...), const Arguments&... arguments) {
+const Result& cached_reference(Result (*compute)(Parameters...), Arguments... arguments) {
   static_assert(!(std::is_pointer_v<std::decay_t<Parameters>> || ...),
                 "the next row may have other data at that address");
   using Call = std::tuple<decltype(compute), std::decay_t<Parameters>...>;
