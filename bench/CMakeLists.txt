@@ -13,7 +13,6 @@ list(TRANSFORM concepts APPEND .cpp OUTPUT_VARIABLE concept_fixtures)
 add_library(warpmark_families OBJECT
   teaching.cpp generated/sources.cpp himeno/distributed.cpp himeno/himeno.cpp ${concept_fixtures})
 target_link_libraries(warpmark_families PUBLIC warpmark::harness warpmark_kernels PRIVATE warpmark_options)
-target_precompile_headers(warpmark_families PRIVATE <warpmark/warpmark.hpp>)
 
 set(build_info ${CMAKE_CURRENT_BINARY_DIR}/generated/warpmark_build.hpp)
 add_custom_target(warpmark_build_info BYPRODUCTS ${build_info} VERBATIM COMMAND ${CMAKE_COMMAND}

@@ -19,7 +19,6 @@ target_compile_definitions(warpmark_harness
 target_link_libraries(warpmark_harness
   PUBLIC warpmark_support benchmark::benchmark
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:warpmark_options>)
-target_precompile_headers(warpmark_harness PRIVATE <nlohmann/json.hpp> <warpmark/warpmark.hpp>)
 if(NOT PROJECT_IS_TOP_LEVEL)
   include(${PROJECT_SOURCE_DIR}/cmake/CudaStandard.cmake)
   warpmark_needs_cuda20(warpmark_harness)
