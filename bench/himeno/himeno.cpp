@@ -177,7 +177,8 @@ void add_rows(Rows& rows) {
     if (in_float_at({"S"})) add<T>(rows, base, "Resident", {resident<T>, cublas<T>, Clock::kGatedEvents});
     if (in_float_at({"M"})) {
       add_stencils<T>(rows, base.size);
-      for (const Scaling scaling : {Scaling::kStrong, Scaling::kWeak}) add_cpu_distributed<T>(rows, base, scaling);
+      add_cpu_distributed<T>(rows, base, Scaling::kStrong);
+      add_cpu_distributed<T>(rows, base, Scaling::kWeak);
     }
     // On a lone GPU, checking the slabs of XL would take nearly as long as all the other rows together.
     if (is_scaling_run(rows) ? in_float_at({"XL"}) : in_float_at({})) add_distributed<T>(rows, base, Scaling::kStrong);

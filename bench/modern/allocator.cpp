@@ -29,9 +29,8 @@ struct Allocator : GpuFixture {
       };
       pool ? pool->lend(bytes, stream, pass_through) : lend_by_malloc(bytes, pass_through);
     };
-    measure(state, {.clock = Clock::kHost, .cache = Cache::kWarm, .run = run, .check = [&] {
-                      return matches(out, [&](std::size_t i) { return in[i] + steps + 1; });
-                    }});
+    const auto check = [&] { return matches(out, [&](std::size_t i) { return in[i] + steps + 1; }); };
+    measure(state, {.clock = Clock::kHost, .cache = Cache::kWarm, .run = run, .check = check});
 
     const Stream stream;
     run(stream);

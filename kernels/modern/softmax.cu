@@ -87,9 +87,10 @@ template <typename P>
 void normalise_rows(Method method, const Rows<P>& rows, cudaStream_t stream) {
   const int threads = round_up(ceil_div(rows.packs, kHeld), kWarpSize);
   const int blocks = method == Method::kCluster ? std::min(ceil_div(threads, kBlockThreads), kMostClusterBlocks) : 1;
-  if ((method == Method::kOneRead || method == Method::kCluster) && threads > blocks * kMostThreads)
+  if ((method == Method::kOneRead || method == Method::kCluster) && threads > blocks * kMostThreads) {
     throw CannotRun(
         concat("the registers hold rows of up to ", blocks * kMostThreads * kHeld * P::kSize, " such values"));
+  }
 
   if (method == Method::kCluster) {
     require_capability(90, "clusters");
