@@ -19,6 +19,8 @@ tidy() {
   local passed=build/lint/${1//\//_}.passed object
   object=$(sed -n "s|.* -o \([^ ]*\) -c [^ ]*/$1\".*|\1|p" build/compile_commands.json | head -n 1)
   object=$(find build -path build/package_git -prune -o -path "*/${object:-none}" -print -quit)
+  # What stands in for an optional part has no object here. It uses the kernels' headers.
+  if [[ -z $object && $1 == kernels/*_absent.cpp ]]; then object=build/kernels/libwarpmark_kernels.a; fi
   if [[ -n $object && $passed -nt $object && $passed -nt $1 && $passed -nt .clang-tidy ]]; then return; fi
   clang-tidy-14 -p build/lint --quiet --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-unknown-pragmas \
     --extra-arg="-idirafter$(c++ -print-file-name=include)" "$1" && touch "$passed"
