@@ -28,6 +28,6 @@ install_missing
 
 build test
 status=0
-ctest --test-dir "$root/build" --output-on-failure "$@" || status=1
+ctest --test-dir "$root/build" --parallel 2 --output-on-failure "$@" || status=1
 if [[ ${WARPMARK_LINT:-1} != 0 ]]; then "$root/ci/lint.sh" || status=1; fi
 exit "$status"

@@ -3,7 +3,8 @@ include(GoogleTest)
 add_library(test_helpers STATIC helpers/bench_run.cpp helpers/process.cpp)
 target_link_libraries(test_helpers PUBLIC GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json warpmark_options)
 
-# warpmark_test(name SOURCES … LINK … NEEDS programs…)
+# warpmark_test(name SOURCES … LINK … NEEDS programs… PROPERTIES …)
+# Tests that take the card or read a clock are to run alone.
 function(warpmark_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;NEEDS;PROPERTIES")
   add_executable(${name} ${arg_SOURCES})
@@ -73,13 +74,13 @@ if(WARPMARK_BENCH AND WARPMARK_SUITE)
     SOURCES kernels/cards_test.cpp kernels/concepts_test.cpp kernels/himeno_test.cpp kernels/modern_test.cpp
             kernels/plan_test.cpp kernels/slabs_test.cpp kernels/support_test.cpp
     LINK warpmark_kernels
-    PROPERTIES RESOURCE_LOCK gpu)
+    PROPERTIES RUN_SERIAL ON)
   file(GLOB bench_tests CONFIGURE_DEPENDS bench/*_test.cpp)
   warpmark_test(bench_test
     SOURCES ${bench_tests}
     LINK warpmark_families
     NEEDS bench fake_nvml_new fake_nvml_old faulty_bench mixed_bench mixed_bench_library_main slabs_check warpmark-himeno
-    PROPERTIES RESOURCE_LOCK gpu)
+    PROPERTIES RUN_SERIAL ON)
 endif()
 
 if(WARPMARK_BENCH AND WARPMARK_SUITE AND WARPMARK_TOOLS)
@@ -88,22 +89,23 @@ if(WARPMARK_BENCH AND WARPMARK_SUITE AND WARPMARK_TOOLS)
     SOURCES tools/toolkit_test.cpp
     LINK warpmark_tools warpmark_families -Wl,--wrap=__cudaRegisterFunction
     NEEDS warpmark
-    PROPERTIES RESOURCE_LOCK gpu)
+    PROPERTIES RUN_SERIAL ON)
   target_compile_definitions(toolkit_test PRIVATE
     WARPMARK_NVCC="${CMAKE_CUDA_COMPILER}" WARPMARK_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
   warpmark_test(release_test
     SOURCES release_1_0/release_test.cpp
     LINK warpmark_tools warpmark::harness
     NEEDS bench warpmark
-    PROPERTIES RESOURCE_LOCK gpu)
+    PROPERTIES RUN_SERIAL ON)
   target_compile_definitions(release_test PRIVATE WARPMARK_RELEASE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/release_1_0")
   foreach(case Archive CommitIsNotThatOfAnEnclosingRepository Debian Git Release1Tutorial Softmax SoftmaxOnGpu TutorialOnGpu)
     add_test(NAME Package.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${case} ${PROJECT_BINARY_DIR})
-    set_tests_properties(Package.${case} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 RESOURCE_LOCK gpu ENVIRONMENT
+    set_tests_properties(Package.${case} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 RESOURCE_LOCK build_folder ENVIRONMENT
       "CUDACXX=${CMAKE_CUDA_COMPILER};CXX=${CMAKE_CXX_COMPILER}")
   endforeach()
   if(CMAKE_BUILD_TYPE STREQUAL Release)
     add_test(NAME Kernels.DoNotSpillUnlessThatIsTheirLesson
              COMMAND warpmark resources ${PROJECT_BINARY_DIR}/ptxas.log --allow-spill "local_memory::.*<1024>|^(void )?cub::")
+    set_tests_properties(Kernels.DoNotSpillUnlessThatIsTheirLesson PROPERTIES RESOURCE_LOCK build_folder)
   endif()
 endif()
