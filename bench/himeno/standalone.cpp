@@ -137,7 +137,7 @@ int main(int argc, char** argv) {
   app.add_option("SIZE", request.size, "XS, S, M, L or XL. Without it, the size is read from standard input");
   app.add_option(
          "--variant", request.variant,
-         "Fused (the default; without a GPU, CpuParallel), TimeTiled, or another variant of bench's Himeno rows")
+         "Fused (the default; without a GPU, CpuParallel), TimeTiled, or another: an unknown name lists them all")
       ->take_last();
   app.add_option("--seconds", request.seconds, "How long the timed run lasts")->capture_default_str()->take_last();
   app.set_version_flag("--version", "warpmark " WARPMARK_VERSION);
