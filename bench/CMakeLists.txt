@@ -3,7 +3,7 @@ list(TRANSFORM concepts REPLACE .+ "${PROJECT_SOURCE_DIR}/kernels/\\0.c*" OUTPUT
 file(GLOB shown_sources CONFIGURE_DEPENDS ${patterns} transfer/*.cpp ${PROJECT_SOURCE_DIR}/kernels/himeno/*.cu
   ${PROJECT_SOURCE_DIR}/kernels/modern/hopper/*.cu
   ${PROJECT_SOURCE_DIR}/kernels/support/block_sum.cuh ${PROJECT_SOURCE_DIR}/kernels/support/busy_work.cu
-  ${PROJECT_SOURCE_DIR}/kernels/support/graph.hpp)
+  ${PROJECT_SOURCE_DIR}/kernels/support/graph.hpp ${PROJECT_SOURCE_DIR}/kernels/support/priority_stream.hpp)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedSources.cmake)
 add_custom_command(OUTPUT generated/sources.cpp DEPENDS ${embed} ${shown_sources} VERBATIM COMMAND ${CMAKE_COMMAND}
   -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${shown_sources}" -DOUTPUT=generated/sources.cpp -P ${embed})

@@ -3,6 +3,7 @@
 #include <warpmark/warpmark.hpp>
 
 #include "bench/teaching.hpp"
+#include "kernels/support/priority_stream.hpp"
 
 namespace warpmark::stream_priority {
 namespace {
@@ -47,8 +48,10 @@ const Family kFamily(
                  .era = era::kToday}},
      .order = 920,
      .counter = "load_done_pct",
-     .code = code_in("kernels/modern/stream_priority.cu",
-                     {{"The load", {"load"}}, {"The stream that passes it", {"stream_of_highest_priority"}}})},
+     .code = code_in("kernels/modern/stream_priority.cu", {{"The load", {"load"}},
+                                                           {"The stream that passes it",
+                                                            {"stream_of_highest_priority"},
+                                                            "kernels/support/priority_stream.hpp"}})},
     [](Rows& rows) {
       const Axis waves("waves", {128}, {.high = 1 << 14});
       rows.add("Plain", &StreamPriority<false>::waiting, waves);

@@ -21,15 +21,6 @@ __global__ void look_at_the_load(const volatile unsigned* finished, unsigned* se
 
 }  // namespace
 
-Owned<cudaStream_t, cudaStreamDestroy> stream_of_highest_priority() {
-  int lowest = 0;
-  int highest = 0;
-  cuda_check(cudaDeviceGetStreamPriorityRange(&lowest, &highest));
-  Owned<cudaStream_t, cudaStreamDestroy> stream;
-  cuda_check(cudaStreamCreateWithPriority(stream.put(), cudaStreamDefault, highest));
-  return stream;
-}
-
 void start_load(unsigned blocks, unsigned* finished, cudaStream_t stream) {
   launch(load, {blocks, kBlockThreads}, stream, BusyWork{1024}, finished);
 }

@@ -2,12 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include <warpmark/handles.hpp>
-
 namespace warpmark::stream_priority {
-
-/// On a card without priorities, that is the ordinary one.
-Owned<cudaStream_t, cudaStreamDestroy> stream_of_highest_priority();
 
 /// Blocks of some ten microseconds each. Every one that has done all of its work adds 1 to `finished`.
 void start_load(unsigned blocks, unsigned* finished, cudaStream_t stream);

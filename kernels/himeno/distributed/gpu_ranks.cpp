@@ -7,6 +7,7 @@
 
 #include "kernels/himeno/distributed/halo_exchange.hpp"
 #include "kernels/himeno/distributed/placement.hpp"
+#include "kernels/support/priority_stream.hpp"
 
 namespace warpmark::himeno {
 namespace {
@@ -18,16 +19,9 @@ constexpr std::chrono::seconds kPatience{120};
 struct Card {
   int device = current_device();
   Stream sweeps;
-  Owned<cudaStream_t, cudaStreamDestroy> halos;
+  // NCCL copies with kernels, which must not queue behind the blocks of the sweep that is to hide them.
+  Owned<cudaStream_t, cudaStreamDestroy> halos = stream_of_highest_priority();
   Event handover{cudaEventDisableTiming};
-
-  Card() {
-    // NCCL copies with kernels, which must not queue behind the blocks of the sweep that is to hide them.
-    int lowest = 0;
-    int highest = 0;
-    cuda_check(cudaDeviceGetStreamPriorityRange(&lowest, &highest));
-    cuda_check(cudaStreamCreateWithPriority(halos.put(), cudaStreamDefault, highest));
-  }
 
   void hand_over(cudaStream_t from, cudaStream_t to) const {
     const OnDevice current(device);
