@@ -7,7 +7,7 @@
 //             sweep 1 receives plane s-1 from sweep 0,        and finishes its plane s-2
 //             ...                        the last sweep's plane goes to memory
 //
-// This file is a thread's part in that. portable.cu and staged.cu differ in how the planes reach it.
+// This file is a thread's part in that. The kernels beside it differ in how the planes reach it.
 #pragma once
 
 #include "kernels/himeno/stencil.hpp"
@@ -25,6 +25,12 @@ struct PointCoefficients {
   __device__ T operator[](int which) const { return packs[which / Pack<T>::kSize][which % Pack<T>::kSize]; }
 };
 
+/// Pack `n` of every point's coefficients, in the order of the pressure.
+template <typename T>
+__device__ const Pack<T>* packs_of(const Fields<T>& fields, int n) {
+  return reinterpret_cast<const Pack<T>*>(fields.coefficients + n * fields.layout.coefficient_step);
+}
+
 /// The sweeps of one pass. If it has fewer than the kernel's depth, the others hand on the pressure unchanged.
 template <typename T, int Depth>
 struct Sweeps {
@@ -41,44 +47,41 @@ struct Sweeps {
 template <typename T>
 class RunningSweep {
  public:
-  /// Takes the next plane, as `p(dj, dk)`, and returns the new pressure of the plane before it. Its residual is added
-  /// to the gosa if it `counts`.
+  /// Takes the next plane, as `p(dj, dk)`, and returns the new pressure of the plane before it. The square of its
+  /// residual is added to `squares` if it `counts`.
   template <typename Plane>
-  __device__ T receive(const Plane& p, const PointCoefficients<T>& before, const PointCoefficients<T>& own, T omega,
-                       bool counts) {
-    const T slope_j = p(1, 0) - p(-1, 0);
-    const T slope_k = p(0, 1) - p(0, -1);
-    const T whole = sum_ + before[kA0] * p(0, 0) + before[kB0] * slope_j + before[kB2] * slope_k;
-    const T r = (whole * before[kA3] - centre_) * before[kBnd];
-    const T updated = centre_ + omega * r;
-    const T with_this = squares_ + r * r;
-    squares_ = counts ? with_this : squares_;  // A branch here would make the compiler copy the code around it.
-
-    const T twist = (p(1, 1) - p(1, -1)) - (p(-1, 1) - p(-1, -1));
-    sum_ = own[kWrk1] + own[kC0] * centre_ - own[kB0] * slope_j_ - own[kB2] * slope_k_ + own[kA1] * p(1, 0) +
-           own[kC1] * p(-1, 0) + own[kA2] * p(0, 1) + own[kC2] * p(0, -1) + own[kB1] * twist;
-    centre_ = p(0, 0);
-    slope_j_ = slope_j;
-    slope_k_ = slope_k;
-    return updated;
+  __device__ T finish(const Plane& p, const PointCoefficients<T>& c, T omega, bool counts, T& squares) const {
+    const T whole = sum_ + c[kA0] * p(0, 0) + c[kB0] * (p(1, 0) - p(-1, 0)) + c[kB2] * (p(0, 1) - p(0, -1));
+    const T r = (whole * c[kA3] - centre_) * c[kBnd];
+    const T with_this = squares + r * r;
+    squares = counts ? with_this : squares;  // A branch here would make the compiler copy the code around it.
+    return centre_ + omega * r;
   }
 
-  [[nodiscard]] __device__ T squares() const { return squares_; }
+  /// Then takes the same plane again, with its own coefficients.
+  template <typename Plane>
+  __device__ void begin(const Plane& p, const PointCoefficients<T>& c) {
+    const T twist = (p(1, 1) - p(1, -1)) - (p(-1, 1) - p(-1, -1));
+    sum_ = c[kWrk1] + c[kC0] * centre_ - c[kB0] * slope_j_ - c[kB2] * slope_k_ + c[kA1] * p(1, 0) + c[kC1] * p(-1, 0) +
+           c[kA2] * p(0, 1) + c[kC2] * p(0, -1) + c[kB1] * twist;
+    centre_ = p(0, 0);
+    slope_j_ = p(1, 0) - p(-1, 0);
+    slope_k_ = p(0, 1) - p(0, -1);
+  }
 
  private:
-  T sum_ = 0;  // The terms of the last plane received, but for those from the plane after it.
+  T sum_ = 0;  // The terms of the plane that was begun, but for those from the plane after it.
   T centre_ = 0;
   T slope_j_ = 0;
   T slope_k_ = 0;
-  T squares_ = 0;
 };
 
 /// The whole block must call it.
 template <typename T, int Depth>
-__device__ void add_to_gosa(const RunningSweep<T> (&running)[Depth], const Sweeps<T, Depth>& sweeps) {
+__device__ void add_to_gosa(const T (&squares)[Depth], const Sweeps<T, Depth>& sweeps) {
 #pragma unroll
   for (int sweep = 0; sweep < Depth; ++sweep) {
-    const double of_block = block_sum(static_cast<double>(running[sweep].squares()));
+    const double of_block = block_sum(static_cast<double>(squares[sweep]));
     if (threadIdx.x == 0 && sweep < sweeps.count) atomicAdd(sweeps.gosa + sweep, of_block);
     __syncthreads();
   }

@@ -5,7 +5,7 @@
 
 #include "kernels/himeno/passes.hpp"
 #include "kernels/himeno/time_tiled/column.cuh"
-#include "kernels/himeno/time_tiled/plan.hpp"
+#include "kernels/himeno/time_tiled/place.cuh"
 
 namespace warpmark::himeno {
 namespace {
@@ -20,46 +20,15 @@ struct Tiling {
   static constexpr int kWidth = kWarpSize;
   static constexpr int kHeight = Height;
   static constexpr int kThreads = kWidth * kHeight;
-  static constexpr int kRimPoints = 2 * (kWidth + 2) + 2 * kHeight;
+  static constexpr int kColumns = 1;       // Of a thread.
   static constexpr int kRing = Depth + 2;  // Planes of coefficients: Depth + 1 in use, and one on its way.
 
-  static_assert(kRimPoints <= kThreads, "each point of the rim needs a thread to load it");
   static_assert(Depth >= 2, "each sweep's barrier keeps another's plane from being overwritten too early");
 };
 
 // The deepest and tallest tiles whose rings fit a multiprocessor's 65,536 registers.
 template <typename T>
 using TilingFor = std::conditional_t<std::is_same_v<T, float>, Tiling<float, 4, 16, 0>, Tiling<double, 3, 12, 2>>;
-
-/// Where a thread is. Points outside the grid read the boundary's values, so bnd = 0 holds them still.
-template <typename Tile>
-struct Place {
-  int x = threadIdx.x % Tile::kWidth;
-  int y = threadIdx.x / Tile::kWidth;
-  unsigned column;  // Its offset in a plane.
-  bool kept;
-
-  // The rim is the frame, one point wide, that sweep 0 reads around the tile. The first threads load a point each.
-  bool loads_rim = threadIdx.x < Tile::kRimPoints;
-  int2 rim = rim_point(loads_rim ? threadIdx.x : 0);
-  unsigned rim_column;
-
-  __device__ Place(const Layout& layout, const Share& share) : kept(share.j.keeps(y) && share.k.keeps(x)) {
-    const auto column_at = [&](int dj, int dk) {
-      return min(max(share.j.origin + dj, 0), layout.grid.nj - 1) * layout.row +
-             min(max(share.k.origin + dk, 0), layout.grid.nk - 1);
-    };
-    column = column_at(y, x);
-    rim_column = column_at(rim.y - 1, rim.x - 1);
-  }
-
-  __device__ static int2 rim_point(int n) {
-    constexpr int kFrameWidth = Tile::kWidth + 2;
-    if (n < 2 * kFrameWidth) return {n % kFrameWidth, n < kFrameWidth ? 0 : Tile::kHeight + 1};
-    n -= 2 * kFrameWidth;
-    return {n % 2 == 0 ? 0 : kFrameWidth - 1, 1 + n / 2};
-  }
-};
 
 template <typename Tile, typename T = typename Tile::T>
 __global__ void __launch_bounds__(Tile::kThreads, 1)
@@ -75,27 +44,22 @@ __global__ void __launch_bounds__(Tile::kThreads, 1)
 
   const Share share = plan.share_of(blockIdx.x);
   const Place<Tile> at(fields.layout, share);
-  const auto origin_of = [&](int plane) {
-    return std::int64_t{min(max(plane, 0), fields.layout.grid.ni - 1)} * static_cast<int>(fields.layout.plane);
-  };
 
   T arriving = 0;
   T arriving_rim = 0;
   // Plain loads on purpose: the compiler would move read-only ones down past the barriers, to their first use.
   const auto load_plane = [&](int plane, Coefficients& into) {
-    const T* const pressure = fields.pressure + origin_of(plane);
+    const std::int64_t origin = origin_of(fields.layout, plane);
+    const T* const pressure = fields.pressure + origin;
     if (at.loads_rim) arriving_rim = pressure[at.rim_column];
-    arriving = pressure[at.column];
+    arriving = pressure[at.columns[0]];
 #pragma unroll
-    for (int n = 0; n < Coefficients::kPacks; ++n) {
-      const auto* const packs =
-          reinterpret_cast<const Pack<T>*>(fields.coefficients + n * fields.layout.coefficient_step);
-      into.packs[n] = packs[origin_of(plane) + at.column];
-    }
+    for (int n = 0; n < Coefficients::kPacks; ++n) into.packs[n] = packs_of(fields, n)[origin + at.columns[0]];
   };
 
   Coefficients ring[kRing] = {};
   RunningSweep<T> running[kDepth];
+  T squares[kDepth] = {};
   int step = share.planes.first - kDepth;
   load_plane(step, ring[0]);
   while (step < share.planes.end + kDepth) {
@@ -116,14 +80,16 @@ __global__ void __launch_bounds__(Tile::kThreads, 1)
         const auto p = [&, centre = value](int dj, int dk) {
           return dj == 0 && dk == 0 ? centre : planes[sweep][1 + at.y + dj][1 + at.x + dk];
         };
-        const bool counts = at.kept & share.planes.holds(step - sweep - 1);
-        value = running[sweep].receive(p, of_age(sweep + 1), of_age(sweep), sweeps.omega[sweep], counts);
+        const bool counts = at.kept[0] & share.planes.holds(step - sweep - 1);
+        value = running[sweep].finish(p, of_age(sweep + 1), sweeps.omega[sweep], counts, squares[sweep]);
+        running[sweep].begin(p, of_age(sweep));
         if (Tile::kLoadAfter == sweep + 1) load_plane(step + 1, of_age(-1));
       }
-      if (at.kept && share.planes.holds(step - kDepth)) fields.out[origin_of(step - kDepth) + at.column] = value;
+      if (at.kept[0] && share.planes.holds(step - kDepth))
+        fields.out[origin_of(fields.layout, step - kDepth) + at.columns[0]] = value;
     }
   }
-  add_to_gosa(running, sweeps);
+  add_to_gosa(squares, sweeps);
 }
 
 }  // namespace

@@ -176,6 +176,7 @@ __global__ void __launch_bounds__(Tile<T>::kThreads, 1)
 
   Coefficients ring[kRing] = {};
   RunningSweep<T> running[kDepth];
+  T squares[kDepth] = {};
   const int staged_x = corner.x - loader.staged_left() + x;
   T* out = fields.out + fields.layout.at(corner.z - kDepth, corner.y + y, corner.x + x);
   for (unsigned step = 0; step < loader.steps;) {
@@ -185,7 +186,9 @@ __global__ void __launch_bounds__(Tile<T>::kThreads, 1)
       const auto of_age = [&](int age) -> Coefficients& { return ring[(turn - age + kRing) % kRing]; };
       const auto counts = [&](int sweep) { return kept & share.planes.holds(corner.z + step - sweep - 1); };
       const auto advance = [&](int sweep, const auto& p) {
-        return running[sweep].receive(p, of_age(sweep + 1), of_age(sweep), sweeps.omega[sweep], counts(sweep));
+        const T next = running[sweep].finish(p, of_age(sweep + 1), sweeps.omega[sweep], counts(sweep), squares[sweep]);
+        running[sweep].begin(p, of_age(sweep));
+        return next;
       };
 
       // The first sweep reads the stage.
@@ -210,7 +213,7 @@ __global__ void __launch_bounds__(Tile<T>::kThreads, 1)
       if (counts(kDepth - 1)) *out = value;
     }
   }
-  add_to_gosa(running, sweeps);
+  add_to_gosa(squares, sweeps);
 #endif
 }
 
