@@ -2,6 +2,7 @@
 #include "kernels/himeno/passes.hpp"
 
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 #include "kernels/himeno/device_arrays.hpp"
@@ -40,6 +41,10 @@ class SwappingSolver final : public PassSolver<T> {
 template <typename T>
 Pass<T> tiled_pass(TiledKernel kernel) {
   if (kernel == TiledKernel::kPortable) return portable_pass<T>();
+  if (kernel == TiledKernel::kAsync) {
+    if constexpr (std::is_same_v<T, float>) return async_pass();
+    throw CannotRun("the async kernel is for float only");
+  }
   if (auto staged = staged_pass<T>()) return *staged;
   throw CannotRun("the staged kernel needs compute capability 9 or 10, and a build for it with CUDA 12.1 or later");
 }

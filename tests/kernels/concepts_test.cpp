@@ -13,6 +13,7 @@
 #include "kernels/memory/constant_broadcast.hpp"
 #include "kernels/memory/latency.hpp"
 #include "kernels/memory/transpose.hpp"
+#include "kernels/support/device_code.hpp"
 #include "tests/helpers/gpu_test.hpp"
 
 namespace warpmark::test {
@@ -83,6 +84,13 @@ TEST_F(SharedMemoryOnGpu, HimenoTilesAreRight) {
     expect_himeno_field<float>(grid);
     expect_himeno_field<double>(grid);
   }
+}
+
+TEST_F(SharedMemoryOnGpu, AsyncHimenoTilesAreRight) {
+  if (!has_capability(80)) GTEST_SKIP() << "needs a card and a build with cp.async";
+  const himeno::Problem problem{{6, 27, 35}, himeno::Start::kRandom};
+  const auto outcome = outcome_of(himeno::time_tiled_by<float>(himeno::TiledKernel::kAsync, problem), 5);
+  EXPECT_EQ(agrees(outcome, outcome_of(himeno::cpu_serial<float>(problem), 5)).problem(), "");
 }
 
 TEST_F(SharedMemoryOnGpu, ResidentTilesAreRight) {

@@ -3,6 +3,7 @@
 #include "kernels/himeno/checks.hpp"
 #include "kernels/himeno/passes.hpp"
 #include "kernels/himeno/ports.hpp"
+#include "kernels/support/device_code.hpp"
 #include "tests/helpers/gpu_test.hpp"
 
 namespace warpmark::himeno {
@@ -124,6 +125,14 @@ void expect_right(TiledKernel kernel) {
 }
 
 TEST_F(HimenoOnGpu, PortableTimeTiledIsRight) { expect_right(TiledKernel::kPortable); }
+
+TEST_F(HimenoOnGpu, AsyncTimeTiledIsRight) {
+  if (!has_capability(80)) GTEST_SKIP() << "needs a card and a build with cp.async";
+  const Maker<float> make = [](const Problem& problem) { return time_tiled_by<float>(TiledKernel::kAsync, problem); };
+  expect_reference_field(make);
+  expect_known_gosa(make);
+  EXPECT_EQ(make({{9, 40, 40}})->note(), "4 sweeps a pass, async kernel");
+}
 
 TEST_F(HimenoOnGpu, StagedTimeTiledIsRight) {
   if (!staged_pass<float>()) GTEST_SKIP() << "needs a card and a build for Hopper";
