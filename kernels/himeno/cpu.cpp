@@ -78,8 +78,8 @@ class CpuSolver final : public PassSolver<T> {
   }
 
   void begin(int sweeps, cudaStream_t /*stream*/) override { gosa_.assign(sweeps, 0); }
-  void pass(Planes planes, int done, int /*sweeps*/, cudaStream_t /*stream*/) override {
-    gosa_[done] += sweep_(fields(), planes);
+  void pass(const Portion& portion, int done, int /*sweeps*/, cudaStream_t /*stream*/) override {
+    portion.by_edges_first([&](Planes planes) { gosa_[done] += sweep_(fields(), planes); });
   }
   void swap_fields() override { std::swap(pressure_, next_); }
   [[nodiscard]] Fields<T> fields() override { return {layout_, coefficients_.data(), pressure_, next_}; }

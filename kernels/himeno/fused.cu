@@ -65,10 +65,13 @@ __global__ void __launch_bounds__(kBlockThreads, 2) fused_sweep(Fields<T> fields
 
 template <typename T>
 Pass<T> fused_pass() {
-  const auto run = [](const Fields<T>& fields, Planes planes, int /*sweeps*/, double* gosa, cudaStream_t stream) {
+  const auto run = [](const Fields<T>& fields, const Portion& portion, int /*sweeps*/, double* gosa,
+                      cudaStream_t stream) {
     const int packs_in_plane = (fields.layout.grid.nj - 2) * (fields.layout.row / Pack<T>::kSize);
-    const dim3 blocks(ceil_div(packs_in_plane, kBlockThreads), planes.count());
-    launch(fused_sweep<T>, {blocks, kBlockThreads}, stream, fields, planes.first, gosa);
+    portion.by_edges_first([&](Planes planes) {
+      const dim3 blocks(ceil_div(packs_in_plane, kBlockThreads), planes.count());
+      launch(fused_sweep<T>, {blocks, kBlockThreads}, stream, fields, planes.first, gosa);
+    });
   };
   return {"", Arrangement::kSeparate, 1, run};
 }

@@ -21,8 +21,8 @@ class SwappingSolver final : public PassSolver<T> {
     if (std::cmp_not_equal(gosa_.size(), sweeps)) gosa_ = DeviceBuffer<double>(sweeps);
     gosa_.zero(stream);
   }
-  void pass(Planes planes, int done, int sweeps, cudaStream_t stream) override {
-    pass_.run(fields(), planes, sweeps, gosa_.data() + done, stream);
+  void pass(const Portion& portion, int done, int sweeps, cudaStream_t stream) override {
+    pass_.run(fields(), portion, sweeps, gosa_.data() + done, stream);
   }
   void swap_fields() override { std::swap(arrays_.pressure, arrays_.out); }
   [[nodiscard]] Fields<T> fields() override { return arrays_.fields(); }

@@ -16,9 +16,9 @@ struct Pass {
   std::string kernel;  ///< Its name, if the variant has several.
   Arrangement arrangement;
   int depth;  ///< The most sweeps that it makes.
-  /// Reads `fields.pressure`, writes some planes of the new pressure to `fields.out`, and adds each sweep's gosa to a
+  /// Reads `fields.pressure`, writes a portion of the new pressure to `fields.out`, and adds each sweep's gosa to a
   /// slot on the card. Does not make the host wait.
-  std::function<void(const Fields<T>& fields, Planes planes, int sweeps, double* gosa, cudaStream_t)> run;
+  std::function<void(const Fields<T>& fields, const Portion& portion, int sweeps, double* gosa, cudaStream_t)> run;
 };
 
 template <typename T>

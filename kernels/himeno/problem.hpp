@@ -21,6 +21,23 @@ struct Planes {
   }
 };
 
+/// What one call makes of a pass over `planes`. With two calls, the planes outside `inner` can travel during the
+/// second.
+struct Portion {
+  Planes planes;
+  Planes inner{};  ///< The first call may leave any of these to the second.
+  bool is_second = false;
+
+  /// For a kernel that loses nothing by being cut anywhere: the first call makes the edges, and the second the rest.
+  template <typename Sweep>
+  void by_edges_first(const Sweep& sweep) const {
+    const Planes rest = inner.count() > 0 ? inner : Planes{planes.end, planes.end};
+    if (is_second && rest.count() > 0) sweep(rest);
+    if (!is_second && planes.first < rest.first) sweep(Planes{planes.first, rest.first});
+    if (!is_second && rest.end < planes.end) sweep(Planes{rest.end, planes.end});
+  }
+};
+
 /// Points along each side, boundary included; `k` runs fastest.
 struct Grid {
   static constexpr int kMinSide = 3;      // One interior point.

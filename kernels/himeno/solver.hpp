@@ -57,16 +57,16 @@ class PassSolver : public Solver<T> {
     begin(sweeps, stream);
     const int depth = this->sweeps_per_pass();
     for (int done = 0; done < sweeps; done += depth) {
-      pass(fields().layout.grid.interior_planes(), done, std::min(depth, sweeps - done), stream);
+      pass({fields().layout.grid.interior_planes()}, done, std::min(depth, sweeps - done), stream);
       swap_fields();
     }
   }
 
   /// Sets the gosa of so many sweeps to 0.
   virtual void begin(int sweeps, cudaStream_t stream) = 0;
-  /// Writes these planes of `fields().out` as they are after `sweeps` more, at most `sweeps_per_pass()`. Adds
-  /// their share to the gosa of the sweeps that follow the `done` ones.
-  virtual void pass(Planes planes, int done, int sweeps, cudaStream_t stream) = 0;
+  /// Writes this portion of `fields().out` as it is after `sweeps` more, at most `sweeps_per_pass()`. Adds its
+  /// share to the gosa of the sweeps that follow the `done` ones.
+  virtual void pass(const Portion& portion, int done, int sweeps, cudaStream_t stream) = 0;
   virtual void swap_fields() = 0;
   [[nodiscard]] virtual Fields<T> fields() = 0;
 };

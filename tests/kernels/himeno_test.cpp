@@ -141,6 +141,26 @@ TEST_F(HimenoOnGpu, StagedTimeTiledIsRight) {
   EXPECT_EQ(time_tiled<float>({{9, 16, 40}})->note(), "4 sweeps a pass, portable kernel");
 }
 
+TEST_F(HimenoOnGpu, ATiledPassInTwoCallsHasItsEdgesAfterTheFirst) {
+  const Problem problem{{130, 256, 512}, Start::kRandom};  // With enough tiles that a second call pays.
+  const Planes planes = problem.grid.interior_planes();
+  const Planes inner{planes.first + 5, planes.end - 5};
+  const auto outcome_after = [&](const std::vector<Portion>& portions) {
+    const PassSolverPtr<float> solver = time_tiled<float>(problem);
+    solver->begin(3, nullptr);
+    for (const Portion& portion : portions) solver->pass(portion, 0, 3, nullptr);
+    solver->swap_fields();
+    return Outcome<float>{solver->pressure(), solver->gosa()};
+  };
+  const Outcome<float> in_one = outcome_after({{planes}});
+  EXPECT_EQ(agrees(outcome_after({{planes, inner}, {planes, inner, true}}), in_one).problem(), "");
+  const Outcome<float> after_first = outcome_after({{planes, inner}});
+  for (const Planes edge : {Planes{planes.first, inner.first}, Planes{inner.end, planes.end}}) {
+    EXPECT_TRUE(only_planes(after_first, problem.grid, edge).pressure ==
+                only_planes(in_one, problem.grid, edge).pressure);
+  }
+}
+
 /// In two launches, the second of which finds the first one's rows in its mailboxes.
 template <typename T>
 void expect_resident_field(const Grid& grid) {

@@ -13,22 +13,36 @@ void expect_sound(const Stretch& stretch, int tile, int points, int depth) {
   EXPECT_GE(stretch.origin + tile - stretch.end_kept, stretch.origin + tile >= points ? 1 : depth - 1);
 }
 
-void expect_each_point_once(const Grid& grid, const TileShape& tile, int at_once) {
-  const Plan plan = plan_pass(grid, grid.interior_planes(), tile, at_once);
-  std::vector<int> writers(grid.points());
-  for (int worker = 0; worker < plan.workers; ++worker) {
-    const Share share = plan.share_of(worker);
-    expect_sound(share.j, tile.height, grid.nj, tile.depth);
-    expect_sound(share.k, tile.width, grid.nk, tile.depth);
-    for (int i = share.planes.first; i < share.planes.end; ++i) {
-      for (int j = share.j.first_kept; j < share.j.end_kept; ++j) {
-        for (int k = share.k.first_kept; k < share.k.end_kept; ++k) ++writers.at((i * grid.nj + j) * grid.nk + k);
-      }
+void count_writers(std::vector<int>& writers, const Grid& grid, const Share& share) {
+  for (int i = share.planes.first; i < share.planes.end; ++i) {
+    for (int j = share.j.first_kept; j < share.j.end_kept; ++j) {
+      for (int k = share.k.first_kept; k < share.k.end_kept; ++k) ++writers.at((i * grid.nj + j) * grid.nk + k);
     }
   }
-  for (int n = 0; n < grid.points(); ++n) {
-    ASSERT_EQ(writers[n], grid.is_interior(n / grid.nk / grid.nj, n / grid.nk % grid.nj, n % grid.nk) ? 1 : 0) << n;
+}
+
+/// Returns whether the second call has work.
+bool expect_each_point_once(const Grid& grid, Planes inner, const TileShape& tile, int at_once) {
+  std::vector<int> writers(grid.points());
+  Plan plan;
+  for (const bool is_second : {false, true}) {
+    plan = plan_pass(grid, {grid.interior_planes(), inner, is_second}, tile, at_once);
+    for (int worker = 0; worker < plan.workers; ++worker) {
+      const Share share = plan.share_of(worker);
+      expect_sound(share.j, tile.height, grid.nj, tile.depth);
+      expect_sound(share.k, tile.width, grid.nk, tile.depth);
+      EXPECT_TRUE(!is_second || (inner.holds(share.planes.first) && inner.holds(share.planes.end - 1)))
+          << "a plane would be sent before it is swept";
+      count_writers(writers, grid, share);
+    }
   }
+  int wrong = 0;
+  for (int n = 0; n < grid.points(); ++n) {
+    const bool is_interior = grid.is_interior(n / grid.nk / grid.nj, n / grid.nk % grid.nj, n % grid.nk);
+    wrong += writers[n] != (is_interior ? 1 : 0) ? 1 : 0;
+  }
+  EXPECT_EQ(wrong, 0);
+  return plan.workers > 0;
 }
 
 TEST(TilePlan, GivesEachInteriorPointOneWriter) {
@@ -37,15 +51,43 @@ TEST(TilePlan, GivesEachInteriorPointOneWriter) {
   for (int trial = 0; trial < 100; ++trial) {
     const Grid grid{up_to(20), up_to(90), up_to(300)};
     SCOPED_TRACE(testing::Message() << grid.ni << "x" << grid.nj << "x" << grid.nk);
-    expect_each_point_once(grid, {32, 32, 5, 6}, up_to(12));
-    expect_each_point_once(grid, {32, 12, 3, 5}, up_to(140));
+    EXPECT_FALSE(expect_each_point_once(grid, {}, {32, 32, 5, 6}, up_to(12)));
+    EXPECT_FALSE(expect_each_point_once(grid, {}, {32, 12, 3, 5}, up_to(140)));
   }
 }
 
+TEST(TilePlan, LeavesOnlyInnerPlanesToTheSecondCall) {
+  std::mt19937 random(8);
+  const auto between = [&](int least, int most) { return std::uniform_int_distribution(least, most)(random); };
+  int divided = 0;
+  for (int trial = 0; trial < 100; ++trial) {
+    const Grid grid{between(12, 70), between(30, 70), between(30, 70)};
+    SCOPED_TRACE(testing::Message() << grid.ni << "x" << grid.nj << "x" << grid.nk);
+    const Planes inner{1 + 3 * between(0, 1), grid.ni - 1 - 3 * between(0, 1)};
+    divided += expect_each_point_once(grid, inner, {12, 12, 3, 4}, between(2, 12)) ? 1 : 0;
+  }
+  EXPECT_GT(divided, 50);
+}
+
+constexpr TileShape kStaged{32, 32, 5, 6};
+constexpr int kClustersOfH100 = 66;
+
 TEST(TilePlan, CutsOnlyTheTilesThatWouldLeaveALastWaveHalfEmpty) {
-  const Plan plan = plan_pass({256, 256, 512}, {1, 255}, {32, 32, 5, 6}, 66);
-  EXPECT_EQ(plan.whole_tiles, 3 * 66);
-  EXPECT_EQ(plan.workers, 4 * 66);
+  const Plan plan = plan_pass({256, 256, 512}, {{1, 255}}, kStaged, kClustersOfH100);
+  EXPECT_EQ(plan.whole_tiles, 3 * kClustersOfH100);
+  EXPECT_EQ(plan.workers, 4 * kClustersOfH100);
+}
+
+TEST(TilePlan, HidesAHaloBehindOneWaveAndCutsNoMoreTilesForThat) {
+  const Grid half_of_l{133, 256, 512};
+  const Plan first = plan_pass(half_of_l, {{1, 128}, {1, 123}}, kStaged, kClustersOfH100);
+  EXPECT_EQ(first.whole_tiles, 3 * kClustersOfH100);
+  EXPECT_EQ(first.workers, 4 * kClustersOfH100);
+  EXPECT_EQ(plan_pass(half_of_l, {{1, 128}, {1, 123}, true}, kStaged, kClustersOfH100).workers, kClustersOfH100);
+}
+
+TEST(TilePlan, DoesNotDivideAPassIfThatCostsMoreThanItHides) {
+  EXPECT_EQ(plan_pass({26, 128, 256}, {{5, 21}, {5, 16}, true}, kStaged, kClustersOfH100).workers, 0);
 }
 
 }  // namespace

@@ -49,19 +49,15 @@ void Distributed<T>::run(int sweeps, bool with_halos) {
 
 template <typename T>
 void Distributed<T>::pass(int done, int sweeps, const std::vector<Message>& messages) {
-  const auto sweep = [&](const Part& part, Planes planes, cudaStream_t stream) {
-    if (planes.count() > 0) part.solver->pass(part.slab.local(planes), done, sweeps, stream);
+  const auto sweep = [&](bool is_second) {
+    for_each_part([&](const Part& part, cudaStream_t stream) {
+      const Planes inner = scheme_.overlap ? part.slab.local(part.slab.inner(grid_, scheme_.depth)) : Planes{};
+      part.solver->pass({part.slab.local(part.slab.own), inner, is_second}, done, sweeps, stream);
+    });
   };
-  const auto later = [&](const Slab& slab) {
-    return scheme_.overlap ? slab.inner(grid_, scheme_.depth) : Planes{slab.own.end, slab.own.end};
-  };
-
-  for_each_part([&](const Part& part, cudaStream_t stream) {
-    sweep(part, {part.slab.own.first, later(part.slab).first}, stream);
-    sweep(part, {later(part.slab).end, part.slab.own.end}, stream);
-  });
+  sweep(false);
   ranks_.send(messages);
-  for_each_part([&](const Part& part, cudaStream_t stream) { sweep(part, later(part.slab), stream); });
+  sweep(true);
   ranks_.receive(messages);
   for (const Part& part : parts_) part.solver->swap_fields();
 }

@@ -6,9 +6,9 @@
 
 #include <warpmark/launch.cuh>
 
-#include "kernels/himeno/passes.hpp"
 #include "kernels/himeno/time_tiled/column.cuh"
 #include "kernels/himeno/time_tiled/place.cuh"
+#include "kernels/himeno/time_tiled/planned_pass.cuh"
 #include "kernels/support/device_code.hpp"
 
 namespace warpmark::himeno {
@@ -171,14 +171,11 @@ __global__ void __launch_bounds__(Tile::kThreads, 1)
 Pass<float> async_pass() {
   require_capability(80, "cp.async");
   const int at_once = static_cast<int>(one_wave(march_async, Tile::kThreads, sizeof(Shared)).grid.x);
-  const auto run = [at_once](const Fields<float>& fields, Planes planes, int sweeps, double* gosa,
-                             cudaStream_t stream) {
-    constexpr TileShape kShape{Tile::kWidth, Tile::kHeight, Tile::kDepth, Tile::kRing};
-    const Plan plan = plan_pass(fields.layout.grid, planes, kShape, at_once);
-    launch(march_async, {dim3(plan.workers), Tile::kThreads, sizeof(Shared)}, stream, fields, plan,
-           Sweeps<float, Tile::kDepth>(sweeps, gosa));
+  const auto start = [](const Fields<float>& fields, const Plan& plan, const auto& sweeps, cudaStream_t stream) {
+    launch(march_async, {dim3(plan.workers), Tile::kThreads, sizeof(Shared)}, stream, fields, plan, sweeps);
   };
-  return {"async", Arrangement::kInterleaved, Tile::kDepth, run};
+  return planned_pass<float, Tile::kDepth>("async", {Tile::kWidth, Tile::kHeight, Tile::kDepth, Tile::kRing}, at_once,
+                                           start);
 }
 
 }  // namespace warpmark::himeno

@@ -1,28 +1,88 @@
 #include "kernels/himeno/time_tiled/plan.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <cstdint>
 
 namespace warpmark::himeno {
+namespace {
 
-Plan plan_pass(const Grid& grid, Planes planes, const TileShape& tile, int workers_at_once) {
-  constexpr int kMostPieces = 64;
-  const int lead = 2 * tile.depth;  // The steps that fill the pipeline of sweeps and drain it. Each piece makes them.
-  Plan plan{.j = {grid.nj, tile.height, tile.depth - 1}, .k = {grid.nk, tile.width, tile.depth - 1}, .planes = planes};
-  const int tiles = plan.j.tiles() * plan.k.tiles();
-  plan.cut_tiles = tiles % workers_at_once;
-  plan.whole_tiles = tiles - plan.cut_tiles;
+constexpr int kMostPieces = 64;
+constexpr int kStepsToStart = 6;   // What a worker's start and end cost, from the times of thin passes on an H100.
+constexpr int kPlanesForHalo = 2;  // Sending a plane over a fast link takes about as long as a pass over so many.
 
-  int fewest_steps = std::numeric_limits<int>::max();
-  for (int pieces = 1; pieces <= std::min(planes.count(), kMostPieces); ++pieces) {
-    const int length = ceil_div(planes.count(), pieces);
-    const int workers = plan.cut_tiles * ceil_div(planes.count(), length);
-    const int steps = ceil_div(workers, workers_at_once) * round_up(length + lead, tile.ring);
-    if (steps >= fewest_steps) continue;
-    fewest_steps = steps;
-    plan.piece_length = length;
-    plan.workers = plan.whole_tiles + workers;
+class Planner {
+ public:
+  Planner(const Grid& grid, Planes planes, const TileShape& tile, int at_once)
+      : uncut_{.j = {grid.nj, tile.height, tile.depth - 1},
+               .k = {grid.nk, tile.width, tile.depth - 1},
+               .planes = planes},
+        tiles_(uncut_.j.tiles() * uncut_.k.tiles()),
+        tile_(tile),
+        at_once_(at_once) {}
+
+  /// The quickest, with the halos' time. If there is a second launch, this is the first.
+  [[nodiscard]] Plan best(Planes inner) const {
+    const int left_over = tiles_ % at_once_;
+    Plan best = cut(left_over, 1);
+    const auto consider = [&](const Plan& plan) {
+      if (steps_of(plan) < steps_of(best)) best = plan;
+    };
+    const int most_pieces = std::min(uncut_.planes.count(), kMostPieces);
+    for (int pieces = 2; pieces <= most_pieces; ++pieces) consider(cut(left_over, pieces));
+    if (inner.count() == 0) return best;
+    for (int cut_tiles = left_over; cut_tiles <= tiles_; cut_tiles += at_once_) {
+      for (int pieces = 2; pieces <= most_pieces; ++pieces) consider(skipping(inner, cut(cut_tiles, pieces)));
+    }
+    return best;
   }
+
+ private:
+  [[nodiscard]] Plan cut(int cut_tiles, int pieces) const {
+    Plan plan = uncut_;
+    plan.cut_tiles = cut_tiles;
+    plan.whole_tiles = tiles_ - cut_tiles;
+    plan.piece_length = ceil_div(plan.planes.count(), pieces);
+    plan.workers = plan.whole_tiles + cut_tiles * ceil_div(plan.planes.count(), plan.piece_length);
+    return plan;
+  }
+
+  /// Leaves out pieces that lie within `inner`: as many whole waves as there are, or else all.
+  [[nodiscard]] Plan skipping(Planes inner, Plan plan) const {
+    const int first_piece = ceil_div(inner.first - plan.planes.first, plan.piece_length);
+    const int end = inner.end - plan.planes.first;
+    const int end_piece = inner.end == plan.planes.end ? ceil_div(end, plan.piece_length) : end / plan.piece_length;
+    const int within = plan.cut_tiles * std::max(end_piece - first_piece, 0);
+    plan.first_skipped = plan.whole_tiles + first_piece * plan.cut_tiles;
+    plan.skipped = within < at_once_ ? within : within / at_once_ * at_once_;
+    plan.workers -= plan.skipped;
+    return plan;
+  }
+
+  /// The first launch, and then the longer of the second and the halos.
+  [[nodiscard]] std::int64_t steps_of(const Plan& plan) const {
+    const auto steps = [&](std::int64_t workers, int planes) {
+      const int lead = 2 * tile_.depth;  // The steps that fill the pipeline of sweeps and drain it.
+      return ceil_div<std::int64_t>(workers, at_once_) * (round_up(planes + lead, tile_.ring) + kStepsToStart);
+    };
+    const std::int64_t of_halos = std::int64_t{tiles_} * tile_.depth * kPlanesForHalo / at_once_;
+    return steps(plan.whole_tiles, plan.planes.count()) + steps(plan.workers - plan.whole_tiles, plan.piece_length) +
+           std::max(steps(plan.skipped, plan.piece_length), of_halos);
+  }
+
+  Plan uncut_;
+  int tiles_;
+  TileShape tile_;
+  int at_once_;
+};
+
+}  // namespace
+
+Plan plan_pass(const Grid& grid, const Portion& portion, const TileShape& tile, int workers_at_once) {
+  Plan plan = Planner(grid, portion.planes, tile, workers_at_once).best(portion.inner);
+  if (!portion.is_second) return plan;
+  plan.workers = plan.skipped;
+  plan.skipped = plan.first_skipped;
+  plan.first_skipped = 0;
   return plan;
 }
 

@@ -56,8 +56,12 @@ struct Plan {
   int cut_tiles = 0;
   int piece_length = 0;
   int workers = 0;
+  // These workers belong to the pass's other launch, and `workers` does not count them.
+  int first_skipped = 0;
+  int skipped = 0;
 
   [[nodiscard]] WARPMARK_HOST_DEVICE Share share_of(int worker) const {
+    if (worker >= first_skipped) worker += skipped;
     int tile = worker;
     Planes own = planes;
     if (worker >= whole_tiles) {
@@ -74,6 +78,8 @@ struct Plan {
   }
 };
 
-Plan plan_pass(const Grid& grid, Planes planes, const TileShape& tile, int workers_at_once);
+/// A pass over the edges alone would spend most of its steps on filling and draining the pipeline of sweeps. So the
+/// second call gets only inner pieces of the tiles that are cut, and the first all else. Either may have no worker.
+Plan plan_pass(const Grid& grid, const Portion& portion, const TileShape& tile, int workers_at_once);
 
 }  // namespace warpmark::himeno

@@ -3,9 +3,9 @@
 
 #include <warpmark/launch.cuh>
 
-#include "kernels/himeno/passes.hpp"
 #include "kernels/himeno/time_tiled/column.cuh"
 #include "kernels/himeno/time_tiled/place.cuh"
+#include "kernels/himeno/time_tiled/planned_pass.cuh"
 
 namespace warpmark::himeno {
 namespace {
@@ -98,13 +98,11 @@ template <typename T>
 Pass<T> portable_pass() {
   using Tile = TilingFor<T>;
   const int at_once = static_cast<int>(one_wave(march_portable<Tile>, Tile::kThreads).grid.x);
-  const auto run = [at_once](const Fields<T>& fields, Planes planes, int sweeps, double* gosa, cudaStream_t stream) {
-    const Plan plan =
-        plan_pass(fields.layout.grid, planes, {Tile::kWidth, Tile::kHeight, Tile::kDepth, Tile::kRing}, at_once);
-    launch(march_portable<Tile>, {dim3(plan.workers), Tile::kThreads}, stream, fields, plan,
-           Sweeps<T, Tile::kDepth>(sweeps, gosa));
+  const auto start = [](const Fields<T>& fields, const Plan& plan, const auto& sweeps, cudaStream_t stream) {
+    launch(march_portable<Tile>, {dim3(plan.workers), Tile::kThreads}, stream, fields, plan, sweeps);
   };
-  return {"portable", Arrangement::kInterleaved, Tile::kDepth, run};
+  return planned_pass<T, Tile::kDepth>("portable", {Tile::kWidth, Tile::kHeight, Tile::kDepth, Tile::kRing}, at_once,
+                                       start);
 }
 
 template Pass<float> portable_pass();

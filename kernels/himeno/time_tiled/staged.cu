@@ -9,9 +9,8 @@
 
 #include <warpmark/launch.cuh>
 
-#include "kernels/himeno/passes.hpp"
 #include "kernels/himeno/time_tiled/column.cuh"
-#include "kernels/himeno/time_tiled/plan.hpp"
+#include "kernels/himeno/time_tiled/planned_pass.cuh"
 #include "kernels/support/device_code.hpp"
 #include "kernels/support/hopper.cuh"
 #include "kernels/support/launch_attributes.cuh"
@@ -242,14 +241,13 @@ std::optional<Pass<T>> staged_pass() {
   constexpr int kBlocks = Tile<T>::kClusterBlocks;
   const int at_once = resident_clusters(march_staged<T>, {kBlocks, Tile<T>::kThreads, sizeof(Shared<T>)});
   if (at_once == 0) return std::nullopt;
-  const auto run = [at_once](const Fields<T>& fields, Planes planes, int sweeps, double* gosa, cudaStream_t stream) {
-    constexpr TileShape kShape{Tile<T>::kWidth, Tile<T>::kClusterHeight, Tile<T>::kDepth, Tile<T>::kRing};
-    const Plan plan = plan_pass(fields.layout.grid, planes, kShape, at_once);
+  const auto start = [](const Fields<T>& fields, const Plan& plan, const auto& sweeps, cudaStream_t stream) {
     launch_with(clusters_of(kBlocks), march_staged<T>,
                 {dim3(plan.workers * kBlocks), Tile<T>::kThreads, sizeof(Shared<T>)}, stream, tensors_of(fields),
-                fields, plan, Sweeps<T, Tile<T>::kDepth>(sweeps, gosa));
+                fields, plan, sweeps);
   };
-  return Pass<T>{"staged", Arrangement::kInterleaved, Tile<T>::kDepth, run};
+  constexpr TileShape kShape{Tile<T>::kWidth, Tile<T>::kClusterHeight, Tile<T>::kDepth, Tile<T>::kRing};
+  return planned_pass<T, Tile<T>::kDepth>("staged", kShape, at_once, start);
 }
 
 template std::optional<Pass<float>> staged_pass();

@@ -1,0 +1,20 @@
+// What the time-tiled kernels share on the host.
+#pragma once
+
+#include "kernels/himeno/passes.hpp"
+#include "kernels/himeno/time_tiled/column.cuh"
+#include "kernels/himeno/time_tiled/plan.hpp"
+
+namespace warpmark::himeno {
+
+/// `start(fields, plan, sweeps, stream)` launches the plan's workers, of which the card holds `at_once`.
+template <typename T, int Depth, typename Start>
+Pass<T> planned_pass(const char* kernel, TileShape tile, int at_once, Start start) {
+  const auto run = [=](const Fields<T>& fields, const Portion& portion, int sweeps, double* gosa, cudaStream_t stream) {
+    const Plan plan = plan_pass(fields.layout.grid, portion, tile, at_once);
+    if (plan.workers > 0) start(fields, plan, Sweeps<T, Depth>(sweeps, gosa), stream);
+  };
+  return {kernel, Arrangement::kInterleaved, Depth, run};
+}
+
+}  // namespace warpmark::himeno
