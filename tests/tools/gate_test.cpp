@@ -91,6 +91,16 @@ TEST_P(EitherGate, AStepSoonAfterAnAcceptedStepIsRed) {
   EXPECT_EQ(gate_on("a 145\nb 100\n"), kRed);
 }
 
+TEST_P(EitherGate, ATrailerDoesNotExcuseTheVeryNextCommit) {
+  steady(4);
+  commit("a 120\nb 100\n", "Warpmark-Accept: ^a$");
+  EXPECT_EQ(gate(), kGreen);
+  EXPECT_EQ(gate(), kGreen);
+  EXPECT_EQ(gate_on("a 145\nb 100\n"), kRed);
+  EXPECT_EQ(gate_on("a 120\nb 100\n"), kGreen);
+  EXPECT_EQ(gate_on("a 145\nb 100\n"), kRed);
+}
+
 TEST_P(EitherGate, AHiccupIsNotKept) {
   steady(3);
   scratch.write("hiccups/one", "");

@@ -125,15 +125,16 @@ class Gate {
     }
   }
 
-  /// Without pairs, a slowdown that stays becomes the level, but a doubt never does.
+  /// What is accepted is the level at once. Without pairs, so is in time a slowdown that stays, but never a doubt.
   void keep_level(RowComparison& row, KeptLevel& level) {
-    const bool worse = row.ratio && row.ratio->value > 1 && row.verdict != Verdict::kSame && !accept(row);
-    if (!settings_.paired) {
-      level.open = worse && row.verdict == Verdict::kUnsure;
-    } else if (worse) {
-      level.open = true;
-    } else if (row.now) {
+    const bool worse = row.ratio && row.ratio->value > 1 && row.verdict != Verdict::kSame;
+    const bool accepted = worse && accept(row);
+    if (worse && !accepted) {
+      level.open = settings_.paired || row.verdict == Verdict::kUnsure;
+    } else if (row.now && (accepted || settings_.paired)) {
       level = {run_.head, row.now->centre};
+    } else {
+      level.open = false;
     }
   }
 
