@@ -128,6 +128,8 @@ TEST(Harness, CsvHasAColumnForEveryCounterAndNoFormula) {
   const BenchRun run = faulty("Cpu/(Right|Odd)", {"--benchmark_format=csv"});
   EXPECT_EQ(run.exit_code, 0);
   EXPECT_THAT(lines_of(run.out).at(0), HasSubstr(",\"always_zero\",\"flops_per_second\""));
+  EXPECT_THAT(lines_of(run.out).at(0), testing::EndsWith(",depends_on"));
+  EXPECT_THAT(lines_of(run.out).at(1), testing::EndsWith(",host"));
   EXPECT_THAT(run.out, HasSubstr("\"'=1+1, \"\"quoted\"\"\n"));
 }
 

@@ -97,6 +97,17 @@ TEST_F(Commands, OneRunASideIsJudgedByWhatTheRowDependsOn) {
   EXPECT_EQ(verdict(100, 1.2, {{"clock", "gated_events"}, {"bound", "host_to_device"}}), "unsure ");
 }
 
+TEST_F(Commands, ARowInCsvIsJudgedByWhatItDependsOnToo) {
+  const auto verdict = [&](const std::string& kind) {
+    const auto csv = [&](const std::string& time) {
+      return "name,iterations,real_time,cpu_time,time_unit,noise_pct,depends_on\na,100," + time + ",1,us,0.2," + kind +
+             "\n";
+    };
+    return column(compare_texts(csv("100"), csv("110"), {"--format=json"}), "verdict");
+  };
+  EXPECT_EQ(verdict("device") + verdict("link"), "slower unsure ");
+}
+
 TEST_F(Commands, ADoubtfulThresholdOrAnIdleRuleGetsAWarning) {
   const Rows rows{row("a", 1)};
   EXPECT_THAT(compare(rows, rows, {"--threshold=0.5"}).out,

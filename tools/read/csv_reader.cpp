@@ -115,6 +115,8 @@ FileRow to_row(const Fields& header, const Fields& fields, Numbers& numbers) {
       row.name = text;
     } else if (column == "time_unit") {
       row.time_unit = text;
+    } else if (column == "depends_on") {
+      row.depends_on = text;
     } else if (column == "label" || column == "warning") {
       (column == "label" ? row.label : row.warning) = text;
     } else if (column == "error_occurred") {

@@ -50,7 +50,7 @@ class CsvWriter final : public Writer {
     out_ << "name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,error_occurred,"
             "error_message,skip_message,warning";
     for (const std::string& name : counters_) out_ << ',' << cell(name);
-    out_ << '\n';
+    out_ << ",depends_on\n";  // Last, so that the columns of release 1.0.0 keep their places.
     for (const ResultRow& row : rows_) write(row);
   }
 
@@ -62,7 +62,7 @@ class CsvWriter final : public Writer {
          << (row.status == Status::kFailed ? "true" : "") << ',' << message_if(Status::kFailed) << ','
          << message_if(Status::kSkipped) << ',' << cell(row.warning);
     for (const std::string& name : counters_) out_ << ',' << counter_cell(row, name);
-    out_ << '\n';
+    out_ << ',' << row.depends_on << '\n';
   }
 
   std::ostream& out_;
