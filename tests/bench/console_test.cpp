@@ -67,7 +67,7 @@ TEST(Console, OtherFormatsHaveNoLesson) { EXPECT_THAT(ladder({"--benchmark_forma
 
 TEST(Console, ListsFamiliesAndShowsTheirCode) {
   const auto bench = [](const char* flag) { return run_program({program("faulty_bench"), flag}); };
-  EXPECT_THAT(bench("--list_families").out, ContainsRegex("\nLadder +Naps for less and less\n"));
+  EXPECT_THAT(bench("--list_families").out, ContainsRegex("^Ladder +Naps for less and less\nBatch"));
   EXPECT_EQ(bench("--show_code=Ladder").out,
             "// ---- Slow\nvoid slow() {\n  nap();\n}\n\n// ---- Fast\nvoid fast() {}\n");
   EXPECT_THAT(bench("--show_code=Stairs").err, HasSubstr("no family 'Stairs': --list_families"));

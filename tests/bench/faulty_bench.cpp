@@ -115,6 +115,7 @@ const Family kLadder(
                  .era = "Spain",
                  .range_is_taught = true},
                 {.taught = "A nap is short.", .row = "Ladder/Long/size:2", .metric = "active_lanes", .high = 3}},
+     .order = 1,
      .counter = "active_lanes",
      .code = {"naps.cu", {{"Slow", "void slow() {\n  nap();\n}\n"}, {"Fast", "void fast() {}\n"}}}},
     [](Rows& rows) {

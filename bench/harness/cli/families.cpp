@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <sstream>
+#include <utility>
 
 #include <warpmark/family.hpp>
 
@@ -9,7 +10,8 @@ namespace warpmark {
 
 void list_families(Screen& screen) {
   std::vector<const Family*> families = Family::all();
-  std::ranges::stable_sort(families, {}, [](const Family* family) { return family->about().order; });
+  std::ranges::stable_sort(
+      families, {}, [](const Family* family) { return std::pair(family->about().order <= 0, family->about().order); });
   std::size_t widest = 0;
   for (const Family* family : families) widest = std::max(widest, family->about().name.size());
   for (const Family* family : families) {
