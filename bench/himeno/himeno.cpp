@@ -10,12 +10,37 @@ namespace {
 
 constexpr double kFlopsOfResidual = 30;  // The sum of the squares and the update take two each.
 
+/// What a variant makes of random coefficients. It is a plain function, so that rows can share its result.
+template <typename T>
+using Reference = Outcome<T> (*)(Grid);
+
+template <auto Make>
+auto outcome_by(Grid grid) {
+  return outcome_of(Make({grid, Start::kRandom}), kCheckSweeps);
+}
+
+template <typename T>
+PortPtr<T> usual_grid3d(const Problem& problem) {
+  return grid3d<T>(problem, {});
+}
+
+template <typename T>
+constexpr Reference<T> kPlainLoops = outcome_by<cpu_serial<T>>;
+template <typename T>
+constexpr Reference<T> kAllCores = outcome_by<cpu_parallel<T>>;
+template <typename T>
+constexpr Reference<T> kFirstPort = outcome_by<cublas<T>>;
+template <typename T>
+constexpr Reference<T> kSecondPort = outcome_by<usual_grid3d<T>>;
+
 template <typename T>
 struct Variant {
   Maker<T> make;
   /// Another variant, to check this one against on grids that are too large to wait for the plain CPU loops.
-  Maker<T> reference_solver;
+  Reference<T> reference;
   Clock clock = Clock::kEvents;
+  /// This variant, if it is another row's reference and slow enough to be worth sharing.
+  Reference<T> as_reference = nullptr;
 };
 
 template <typename T>
@@ -62,11 +87,10 @@ struct Himeno : GpuFixture {
 
   static Verdict agrees_on_random_coefficients(const Variant<T>& variant, const Grid& grid) {
     constexpr std::int64_t kQuickOnCpu = 1 << 20;
-    const Problem problem{grid, Start::kRandom};
     const bool use_plain_loops = variant.clock != Clock::kHost && grid.points() <= kQuickOnCpu;
-    const Outcome<T> expected =
-        outcome_of(use_plain_loops ? cpu_serial<T>(problem) : variant.reference_solver(problem), kCheckSweeps);
-    return agrees(outcome_of(variant.make(problem), kCheckSweeps), expected);
+    const Outcome<T>& expected = cached_reference(use_plain_loops ? kPlainLoops<T> : variant.reference, grid);
+    if (variant.as_reference != nullptr) return agrees(cached_reference(variant.as_reference, grid), expected);
+    return agrees(outcome_of(variant.make({grid, Start::kRandom}), kCheckSweeps), expected);
   }
 };
 
@@ -82,31 +106,31 @@ void add_lower_rungs(Rows& rows, const Case& base, bool all) {
   const auto in_blocks = [](BlockShape block) {
     return [block](const Problem& problem) { return grid3d<T>(problem, block); };
   };
-  add<T>(rows, base, "CpuSerial", {cpu_serial<T>, cpu_parallel<T>, Clock::kHost});
-  add<T>(rows, base, "CpuParallel", {cpu_parallel<T>, cpu_serial<T>, Clock::kHost});
-  add<T>(rows, base, "OpenAcc", {open_acc<T>, cublas<T>});
-  add<T>(rows, base, "Cublas", {cublas<T>, in_blocks({})});
+  add<T>(rows, base, "CpuSerial", {cpu_serial<T>, kAllCores<T>, Clock::kHost, kPlainLoops<T>});
+  add<T>(rows, base, "CpuParallel", {cpu_parallel<T>, kPlainLoops<T>, Clock::kHost});
+  add<T>(rows, base, "OpenAcc", {open_acc<T>, kFirstPort<T>});
+  add<T>(rows, base, "Cublas", {cublas<T>, kSecondPort<T>});
   std::vector<BlockShape> blocks{{8, 8, 4}, {64, 4, 1}, {128, 2, 2}};
   if (all) blocks.insert(blocks.end(), {{16, 16, 1}, {32, 4, 2}, {32, 8, 4}, {256, 1, 1}});
   for (const BlockShape block : blocks) {
     const FixedAxis shape{"block", concat(block.k, "x", block.j, "x", block.i)};
-    add<T>(rows, base, "Grid3d", {in_blocks(block), cublas<T>}, shape);
+    add<T>(rows, base, "Grid3d", {in_blocks(block), kFirstPort<T>}, shape);
   }
-  add<T>(rows, base, "SharedTile", {shared_tile<T>, cublas<T>});
-  add<T>(rows, base, "Packed", {packed<T>, cublas<T>});
+  add<T>(rows, base, "SharedTile", {shared_tile<T>, kFirstPort<T>});
+  add<T>(rows, base, "Packed", {packed<T>, kFirstPort<T>});
   if (all) {
-    add<T>(rows, base, "FourPoints", {four_points<T>, cublas<T>});
-    add<T>(rows, base, "FourPointsPacked", {four_points_packed<T>, cublas<T>});
+    add<T>(rows, base, "FourPoints", {four_points<T>, kFirstPort<T>});
+    add<T>(rows, base, "FourPointsPacked", {four_points_packed<T>, kFirstPort<T>});
   }
-  add<T>(rows, base, "Texture", {texture<T>, cublas<T>});
-  if (rows.managed_memory()) add<T>(rows, base, "Managed", {managed<T>, in_blocks({})});
+  add<T>(rows, base, "Texture", {texture<T>, kFirstPort<T>});
+  if (rows.managed_memory()) add<T>(rows, base, "Managed", {managed<T>, kSecondPort<T>});
 }
 
 template <typename T>
 void add_other_languages(Rows& rows, const Case& base) {
-  add<T>(rows, base, "OpenMpOffload", {open_mp_offload<T>, cublas<T>});
-  add<T>(rows, base, "FortranCpu", {fortran_cpu<T>, cpu_parallel<T>, Clock::kHost});
-  add<T>(rows, base, "FortranOpenAcc", {fortran_open_acc<T>, cublas<T>});
+  add<T>(rows, base, "OpenMpOffload", {open_mp_offload<T>, kFirstPort<T>});
+  add<T>(rows, base, "FortranCpu", {fortran_cpu<T>, kAllCores<T>, Clock::kHost});
+  add<T>(rows, base, "FortranOpenAcc", {fortran_open_acc<T>, kFirstPort<T>});
 }
 
 template <typename T>
@@ -115,7 +139,7 @@ void add_stencils(Rows& rows, const Choice<Grid>& size) {
     rows.add(name, &Himeno<T>::stencil, size, FixedAxis{"op", "stencil"}, unnamed(make));
   };
   add_port("Cublas", cublas<T>);
-  add_port("Grid3d", [](const Problem& problem) { return grid3d<T>(problem, {}); });
+  add_port("Grid3d", usual_grid3d<T>);
   add_port("SharedTile", shared_tile<T>);
   add_port("Packed", packed<T>);
   add_port("FourPoints", four_points<T>);
@@ -124,11 +148,11 @@ void add_stencils(Rows& rows, const Choice<Grid>& size) {
 
 template <typename T>
 void add_top_rungs(Rows& rows, const Case& base, bool with_portable, bool all) {
-  add<T>(rows, base, "Fused", {fused<T>, cublas<T>, Clock::kGatedEvents});
-  add<T>(rows, base, "TimeTiled", {time_tiled<T>, cublas<T>, Clock::kGatedEvents});
+  add<T>(rows, base, "Fused", {fused<T>, kFirstPort<T>, Clock::kGatedEvents});
+  add<T>(rows, base, "TimeTiled", {time_tiled<T>, kFirstPort<T>, Clock::kGatedEvents});
   const auto add_kernel = [&](const char* name, TiledKernel kernel) {
     const Maker<T> make = [kernel](const Problem& problem) { return time_tiled_by<T>(kernel, problem); };
-    add<T>(rows, base, "TimeTiled", {make, cublas<T>, Clock::kGatedEvents}, FixedAxis{"kernel", name});
+    add<T>(rows, base, "TimeTiled", {make, kFirstPort<T>, Clock::kGatedEvents}, FixedAxis{"kernel", name});
   };
   if (with_portable || all) add_kernel("portable", TiledKernel::kPortable);
   if (all && std::is_same_v<T, float>) add_kernel("async", TiledKernel::kAsync);
@@ -177,7 +201,7 @@ void add_rows(Rows& rows) {
     if (in_float_at({"M"})) add_other_languages<T>(rows, base);
     if (in_float_at({"S", "M", "XL"}) || own_grid || size.label == "L")
       add_top_rungs<T>(rows, base, size.label == "L", all);
-    if (in_float_at({"S"})) add<T>(rows, base, "Resident", {resident<T>, cublas<T>, Clock::kGatedEvents});
+    if (in_float_at({"S"})) add<T>(rows, base, "Resident", {resident<T>, kFirstPort<T>, Clock::kGatedEvents});
     if (in_float_at({"M"})) {
       add_stencils<T>(rows, base.size);
       add_cpu_distributed<T>(rows, base, Scaling::kStrong);
