@@ -15,7 +15,7 @@ constexpr Random<float> kValues{.high = 100, .whole = true};
 __global__ void add(const float* in, float* out, unsigned count, float amount, float one) {
   if (thread_index() >= count) return;
   float x = in[thread_index() % kCount];
-  for (int step = 0; step < 50'000; ++step) x *= one;
+  for (int step = 0; step < 200'000; ++step) x *= one;  // 400 us at 2 GHz: well past where a warning becomes a failure.
   out[thread_index()] = x + amount;
 }
 

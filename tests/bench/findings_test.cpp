@@ -64,6 +64,9 @@ TEST(Interval, WorkThatOutlastsTheEventsFailsOrIsDoubted) {
 TEST(Interval, AnEmptyOneFailsIfTheRunTookTime) {
   EXPECT_TRUE(judge_interval({1.3e-6, 3e-6}, kEmpty, 240e-6).value().is_certain);
   EXPECT_FALSE(judge_interval({1.3e-6, 3e-6}, kEmpty, 20e-6).value().is_certain);
+  // Some of the work is over before the host has seen the second event.
+  EXPECT_TRUE(judge_interval({1.3e-6, 90e-6}, kEmpty, 120e-6).value().is_certain);
+  EXPECT_FALSE(judge_interval({1.3e-6, 40e-6}, kEmpty, 60e-6).value().is_certain);
 }
 
 TEST(Interval, ShortKernelsAndSlowDriversPass) {

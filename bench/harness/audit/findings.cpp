@@ -62,16 +62,17 @@ std::optional<Finding> judge_interval(const Interval& row, const Interval& empty
   constexpr double kPerhapsWork = 20e-6;
   constexpr const char* kCure = ". Put the work on the stream that `run` is given, or make that stream wait for it";
 
+  const bool is_empty = row.seconds <= 1.25 * empty.seconds;
+  const bool missed_all = is_empty && wall_seconds > kSurelyWork + 2 * empty.overhang_seconds;
   const double overhang = row.overhang_seconds - 2 * empty.overhang_seconds;
   if (overhang > kPerhapsWork && overhang > 0.05 * row.seconds) {
-    return Finding{overhang > kSurelyWork && overhang > 0.25 * row.seconds,
+    return Finding{missed_all || (overhang > kSurelyWork && overhang > 0.25 * row.seconds),
                    concat("the card went on working for ", microseconds(row.overhang_seconds), " after the ",
                           microseconds(row.seconds), " that were timed", kCure)};
   }
-  if (row.seconds > 1.25 * empty.seconds) return std::nullopt;
-  return Finding{wall_seconds > kSurelyWork + 2 * empty.overhang_seconds,
-                 concat("nothing ran between the two events: they were ", microseconds(row.seconds),
-                        " apart, as with no work at all", kCure)};
+  if (!is_empty) return std::nullopt;
+  return Finding{missed_all, concat("nothing ran between the two events: they were ", microseconds(row.seconds),
+                                    " apart, as with no work at all", kCure)};
 }
 
 std::optional<Finding> judge_share_of_arithmetic(double pct_of_bound) {
