@@ -30,7 +30,7 @@ class MechanismTest : public GpuTest {
     return run_.value(family_ + "/" + row, counter);
   }
   [[nodiscard]] std::string field_of(const std::string& row, const std::string& field) const {
-    return run_.row(family_ + "/" + row).value(field, "");
+    return run_.row(family_ + "/" + row).at(field);
   }
   [[nodiscard]] std::string limiter_of(const std::string& row) const { return field_of(row, "limiter"); }
 
