@@ -130,7 +130,7 @@ bool passes(std::vector<std::string>& warnings, const Read& read) {
 void keep_only(const std::string& metric, Benchmark& benchmark) {
   const auto centre = benchmark.centre(metric);
   benchmark.metrics.clear();
-  if (centre) benchmark.metrics[metric].samples = {*centre};
+  if (centre) benchmark.metrics[metric].samples.push_back(*centre);
 }
 
 }  // namespace
