@@ -31,7 +31,7 @@ class Courses {
         Course& course = (*this)[benchmark.name];
         const std::optional<double> figure = benchmark.centre(metric.name);
         course.expected = (course.expected && is_newest) || (is_newest && (figure || benchmark.level.open));
-        if (figure) course.sides.base = {&benchmark};
+        if (figure) course.sides.base.assign(1, &benchmark);
         if (figure > 0) add_step(course, {log_of(*figure), commit_of(run), benchmark.level.open});
         if (figure > 0) course.kept = metric.name == "real_time" ? benchmark.level : KeptLevel();
       }
