@@ -34,3 +34,8 @@ if(CMAKE_VERSION VERSION_LESS 3.25.2) # Debian 12's CMake does not know yet that
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   list(APPEND CMAKE_CUDA_COMPILE_FEATURES cuda_std_20)
 endif()
+
+# Source lines for the profiler and the sanitizer. ptxas 12.0 can crash on those of a kernel that is one inlined call.
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.1)
+  target_compile_options(warpmark_options INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
+endif()

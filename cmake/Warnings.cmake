@@ -3,7 +3,7 @@ add_library(warpmark_options INTERFACE)
 target_include_directories(warpmark_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(warpmark_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xcompiler=-Wall,-Wextra>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
 # GCC 12 sees overlapping copies in plain std::string concatenation (its bug 105329).
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   target_compile_options(warpmark_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>")
