@@ -170,6 +170,17 @@ TEST(Reading, CsvReadsAsTheLibraryOrASpreadsheetSavedIt) {
   EXPECT_THAT(read(kCsv + "\"d\",10,1").warnings, ElementsAre(HasSubstr("f:7: the file ends inside a row")));
 }
 
+TEST(Reading, ACsvHeaderWithChangedCapitalsKeepsItsTimesAndWarnsOfItsCounters) {
+  for (const std::string header : {"NAME,REAL_TIME,TIME_UNIT,PCT_OF_BOUND", "Name,Real_Time,Time_Unit,Pct_Of_Bound"}) {
+    const auto run = read(header + "\na,2,us,90\n");
+    EXPECT_DOUBLE_EQ(nanoseconds(run, 0), 2000);
+    EXPECT_THAT(run.warnings, ElementsAre(HasSubstr("f:1: the header's capitals were changed")));
+  }
+  const auto clean = read("name,real_time,time_unit,MFLOPS\na,2,us,90\n");
+  EXPECT_EQ(clean.benchmarks.at(0).centre("MFLOPS"), 90);
+  EXPECT_THAT(clean.warnings, testing::IsEmpty());
+}
+
 TEST(Reading, WhatCannotBeReadIsRefusedWithItsCause) {
   const std::string header = "name,iterations,real_time,cpu_time,time_unit\n";
   const std::vector<std::pair<std::string, std::string>> cases{

@@ -175,6 +175,12 @@ Run read_csv(std::string_view text, std::size_t header, const std::string& sourc
   const std::size_t fewest = std::min<std::size_t>(columns.size(), 5);
 
   Run run{.source = source};
+  // The library's own columns are found in any case. A counter's name is its author's, and cannot be restored.
+  if (std::find(columns.begin(), columns.end(), "real_time") == columns.end()) {
+    run.warnings.push_back(place_of(source, text, header) +
+                           ": the header's capitals were changed. Times are read, but a counter is found only as its "
+                           "program spells it, such as 'bytes_per_second'.");
+  }
   Collector rows;
   Numbers numbers;
   while (!rest.empty()) {
