@@ -1,5 +1,7 @@
 #include "kernels/support/driver.hpp"
 
+#include <array>
+
 #include <warpmark/device.hpp>
 #include <warpmark/text.hpp>
 
@@ -33,7 +35,8 @@ LoadedKernel::LoadedKernel(const std::string& image, const char* name) {
 }
 
 void LoadedKernel::launch(unsigned blocks, unsigned threads, void* argument, cudaStream_t stream) const {
-  call<decltype(cuLaunchKernel)>("cuLaunchKernel", function_, blocks, 1, 1, threads, 1, 1, 0, stream, &argument,
+  std::array<void*, 1> addresses{&argument};
+  call<decltype(cuLaunchKernel)>("cuLaunchKernel", function_, blocks, 1, 1, threads, 1, 1, 0, stream, addresses.data(),
                                  nullptr);
 }
 
