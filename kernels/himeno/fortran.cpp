@@ -1,4 +1,6 @@
 // Hands the arrays to sweep.F90.
+#include <openacc.h>
+
 #include <tuple>
 
 #include "kernels/himeno/solver.hpp"
@@ -30,6 +32,21 @@ double call(FortranSweep<T>* sweep, const Fields<T>& fields, Planes planes, doub
                fields.out, row_sums);
 }
 
+/// Tells OpenACC that an array is on the card already. gfortran's `deviceptr` hands the kernel a null pointer.
+class Present {
+ public:
+  template <typename T>
+  Present(const T* on_card, std::int64_t count) : address_(const_cast<T*>(on_card)) {
+    acc_map_data(address_, address_, count * sizeof(T));
+  }
+  Present(const Present&) = delete;
+  Present& operator=(const Present&) = delete;
+  ~Present() { acc_unmap_data(address_); }
+
+ private:
+  void* address_;
+};
+
 }  // namespace
 
 template <typename T>
@@ -44,7 +61,12 @@ template <typename T>
 SolverPtr<T> fortran_open_acc(const Problem& problem) {
   require_open_acc();
   return offloaded_solver<T>(problem, [](const Fields<T>& fields, double* row_sums) {
-    return call(std::get<FortranSweep<T>*>(kOffloaded), fields, fields.layout.grid.interior_planes(), row_sums);
+    const Layout& layout = fields.layout;
+    const Present coefficients(fields.coefficients, layout.coefficients_size());
+    const Present pressure(fields.pressure, layout.pressure_size());
+    const Present out(fields.out, layout.pressure_size());
+    const Present sums(row_sums, std::int64_t{layout.grid.ni} * layout.grid.nj);
+    return call(std::get<FortranSweep<T>*>(kOffloaded), fields, layout.grid.interior_planes(), row_sums);
   });
 }
 

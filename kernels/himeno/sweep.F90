@@ -15,7 +15,7 @@ function SWEEP(row, nk, nj, ni, first_i, last_i, &
 
   ! The first index runs fastest, so p(k, j, i) is C's p[i][j][k].
   !$acc parallel loop gang worker collapse(2) num_gangs(nj * ni / 4 + 1) num_workers(4) vector_length(32) &
-  !$acc private(squares) deviceptr(a0, a1, a2, a3, b0, b1, b2, c0, c1, c2, bnd, wrk1, p, next, row_sums)
+  !$acc private(squares) present(a0, a1, a2, a3, b0, b1, b2, c0, c1, c2, bnd, wrk1, p, next, row_sums)
   do i = first_i, last_i
     do j = 2, nj - 1
       squares = 0
@@ -37,7 +37,7 @@ function SWEEP(row, nk, nj, ni, first_i, last_i, &
 
   ! A reduction over as many gangs as there are rows would be slow.
   gosa = 0
-  !$acc parallel loop gang worker vector collapse(2) num_gangs(8) deviceptr(row_sums) reduction(+:gosa)
+  !$acc parallel loop gang worker vector collapse(2) num_gangs(8) present(row_sums) reduction(+:gosa)
   do i = first_i, last_i
     do j = 2, nj - 1
       gosa = gosa + row_sums(j, i)
