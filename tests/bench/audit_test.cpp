@@ -31,8 +31,14 @@ TEST_F(AuditOnGpu, RightProgramsKeepTheirTimesAndOnlyTheUncheckableIsDoubted) {
   const BenchRun run = run_bench("faulty_bench", {"--benchmark_filter=^Sound/"});
   ASSERT_EQ(run.exit_code, 0) << run.out;
   EXPECT_EQ(run.rows().size(), 7);
-  EXPECT_EQ(occurrences(run.out, "warning:"), 1) << run.out;
-  EXPECT_THAT(run.row("Sound/TimeSteps").value("warning", ""), HasSubstr("later runs could not be checked"));
+  for (const auto& row : run.rows()) {
+    const std::string warning = row.value("warning", "");
+    if (row.at("name") == "Sound/TimeSteps/manual_time") {
+      EXPECT_THAT(warning, HasSubstr("later runs could not be checked"));
+    } else {
+      EXPECT_THAT(warning, testing::AnyOf("", "another process is using the card"));  // This test is one.
+    }
+  }
 }
 
 }  // namespace
