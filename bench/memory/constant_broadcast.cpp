@@ -23,6 +23,18 @@ struct ConstantBroadcast : GpuFixture {
                     .check = [&] { return matches(out, expected); }});
   }
 
+  void fixed_lookups(benchmark::State& state, std::size_t table_bytes) {
+    const RandomBuffer<T> table(table_bytes / sizeof(T), {.high = 100, .whole = true});
+    set_constant_table(table.view());
+    DeviceBuffer<T> out(4 * resident_threads());
+    double sum = 0;
+    for (int row = 0; row < kRowsPerPage; ++row) sum += kPagesRead * table[row * kWarpSize];
+    const auto expected = [&](std::size_t i) { return static_cast<double>(i % kWarpSize) + sum; };
+    measure(state, {.work = Work::moving(out.size_bytes() * kReads),
+                    .run = [&](cudaStream_t on) { sum_at_fixed_indices(out.view(), on); },
+                    .check = [&] { return matches(out, expected); }});
+  }
+
   void uniform_lookups(benchmark::State& state, std::size_t table_bytes) {
     const RandomBuffer<T> table(table_bytes / sizeof(T), {.high = 100, .whole = true});
     set_constant_table(table.view());
@@ -49,12 +61,13 @@ void add_rows(Rows& rows) {
   const auto small = byte_sizes("table", {kPage}, pages);
   const auto both = byte_sizes("table", {kPage, kLargestTableBytes}, pages);
   const Axis ends("addresses", {1, 32}, lanes);
-  rows.add("Registers", &ConstantBroadcast<T, Source::kRegisters>::lookups,
-           byte_sizes("table", {kPage}, {.low = kPage, .high = kPage}), ends);
+  const auto one_page = byte_sizes("table", {kPage}, {.low = kPage, .high = kPage});
+  rows.add("Registers", &ConstantBroadcast<T, Source::kRegisters>::lookups, one_page, ends);
   rows.add("Constant", &ConstantBroadcast<T>::lookups, small, Axis("addresses", {1, 2, 4, 8, 16, 32}, lanes));
   rows.add("Constant", &ConstantBroadcast<T>::lookups, byte_sizes("table", {kLargestTableBytes}, pages), ends);
   rows.add("Global", &ConstantBroadcast<T, Source::kGlobal>::lookups, both, ends);
   rows.add("Shared", &ConstantBroadcast<T, Source::kShared>::lookups, both, ends);
+  rows.add("FixedIndex", &ConstantBroadcast<T>::fixed_lookups, one_page, FixedAxis{"addresses", "1"});
   rows.add("UniformIndex", &ConstantBroadcast<T>::uniform_lookups,
            byte_sizes("table", {kPage, 8 * kKiB, kLargestTableBytes}, pages), FixedAxis{"addresses", "1"});
 }
@@ -65,6 +78,11 @@ const Family kFamily(
      .explanation = "Looks values up in constant, global and shared memory, with a warp asking for 1 to 32 addresses. "
                     "The constant cache serves one address at a time, to all the lanes that want it.",
      .claims = {{.taught = "Constant memory is as fast as a register when a warp reads one address.",
+                 .row = "ConstantBroadcast<float>/FixedIndex/table:1KiB/addresses:1",
+                 .over = "ConstantBroadcast<float>/Registers/table:1KiB/addresses:1",
+                 .high = 1.25,
+                 .era = era::kTeslaOn},
+                {.taught = "It is so too if that address is worked out at run time.",
                  .row = "ConstantBroadcast<float>/UniformIndex/table:1KiB/addresses:1",
                  .over = "ConstantBroadcast<float>/Registers/table:1KiB/addresses:1",
                  .high = 1.25,
@@ -89,7 +107,7 @@ const Family kFamily(
      .counter = "constant_requests",
      .code = code_in("kernels/memory/constant_broadcast.cu",
                      {{"Slow: each lane has an index of its own", {"sum_by_lane"}},
-                      {"Fast: one index for the whole warp", {"sum_uniform"}}})},
+                      {"Fast: one index for the whole warp", {"sum_fixed", "sum_uniform"}}})},
     add_rows<float>, add_rows<double>);
 
 }  // namespace

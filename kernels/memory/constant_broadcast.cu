@@ -12,7 +12,19 @@ namespace {
 template <typename T>
 __constant__ __align__(16) T constant_table[kLargestTableBytes / sizeof(T)];
 
-// The taught case. The compiler can see that the index is the same in every lane, so one load serves the warp.
+// The taught case, as with a filter's coefficients. The compiler knows each address, so a word is simply an operand.
+template <typename T>
+__global__ void sum_fixed(T* out) {
+  T sum = lane();
+#pragma unroll 4
+  for (int page = 0; page < kPagesRead; ++page) {
+#pragma unroll
+    for (int row = 0; row < kRowsPerPage; ++row) sum += constant_table<T>[row * kWarpSize];
+  }
+  out[thread_index()] = sum;
+}
+
+// The compiler can see only that the index is the same in every lane, so one load serves the warp.
 template <typename T>
 __global__ void sum_uniform(int last_word, T* out) {
   T sum = lane();
@@ -74,10 +86,17 @@ void sum_column(Source source, DeviceSpan<const T> table, int addresses, DeviceS
 }
 
 template <typename T>
+void sum_at_fixed_indices(DeviceSpan<T> out, cudaStream_t stream) {
+  launch(sum_fixed<T>, one_thread_each(out.size), stream, out.data);
+}
+
+template <typename T>
 void sum_uniformly(int words, DeviceSpan<T> out, cudaStream_t stream) {
   launch(sum_uniform<T>, one_thread_each(out.size), stream, words - 1, out.data);
 }
 
+template void sum_at_fixed_indices(DeviceSpan<float>, cudaStream_t);
+template void sum_at_fixed_indices(DeviceSpan<double>, cudaStream_t);
 template void sum_uniformly(int, DeviceSpan<float>, cudaStream_t);
 template void sum_uniformly(int, DeviceSpan<double>, cudaStream_t);
 template void set_constant_table(DeviceSpan<const float>);

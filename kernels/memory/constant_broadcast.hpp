@@ -28,6 +28,10 @@ void set_constant_table(DeviceSpan<const T> table);
 template <typename T>
 void sum_column(Source source, DeviceSpan<const T> table, int addresses, DeviceSpan<T> out, cudaStream_t stream);
 
+/// Each thread adds to its lane's number column 0 of the constant table's first page, `kPagesRead` times.
+template <typename T>
+void sum_at_fixed_indices(DeviceSpan<T> out, cudaStream_t stream);
+
 /// Each thread of block b adds to its lane's number the `kReads` words of the constant table from b × `kReads` on,
 /// going round. The table has `words`.
 template <typename T>

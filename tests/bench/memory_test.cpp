@@ -126,7 +126,10 @@ TEST_F(MemoryOnGpu, TheWideCarveoutKernelIsBoundByTheCacheThatServesIt) {
 }
 
 TEST_F(MemoryOnGpu, AUniformIndexNeedsFewerConstantRequests) {
-  if (!count("ConstantBroadcast<float>", "(Constant|UniformIndex)/table:1KiB/addresses:1")) return;
+  if (!count("ConstantBroadcast<float>", "(Constant|(Fixed|Uniform)Index)/table:1KiB/addresses:1")) return;
+  EXPECT_LT(of("FixedIndex/table:1KiB/addresses:1", "constant_requests"),
+            0.6 * of("Constant/table:1KiB/addresses:1", "constant_requests"));
+  EXPECT_EQ(of("FixedIndex/table:1KiB/addresses:1", "load_requests"), 0);
   EXPECT_LT(of("UniformIndex/table:1KiB/addresses:1", "constant_requests"),
             0.6 * of("Constant/table:1KiB/addresses:1", "constant_requests"));
   EXPECT_EQ(of("UniformIndex/table:1KiB/addresses:1", "load_requests"), 0);
