@@ -9,6 +9,7 @@
 #include "kernels/support/block_sum.cuh"
 #include "kernels/support/deadline.cuh"
 #include "kernels/support/pack.cuh"
+#include "kernels/support/prefetch.cuh"
 
 namespace warpmark::scan {
 namespace {
@@ -120,9 +121,17 @@ __device__ unsigned sum_of_tiles_before(Status* statuses) {
   }
 }
 
+/// A block that looks back has no loads in flight. So it first asks for a tile that a later block will want.
+__device__ void prefetch_tile(DeviceSpan<const unsigned> in, std::size_t index) {
+  constexpr int kLineWords = kCacheLineBytes / sizeof(unsigned);
+  static_assert(kTileWords == kBlockThreads * kLineWords, "a line for each thread");
+  if (const std::size_t i = index * kTileWords + threadIdx.x * kLineWords; i < in.size) prefetch_to_l2(&in[i]);
+}
+
 __global__ void __launch_bounds__(kBlockThreads, 4)
-    scan_looking_back(DeviceSpan<const unsigned> in, Status* statuses, unsigned* out) {
+    scan_looking_back(DeviceSpan<const unsigned> in, int tiles_ahead, Status* statuses, unsigned* out) {
   __shared__ unsigned before;
+  prefetch_tile(in, blockIdx.x + tiles_ahead);
   Tile tile(in, blockIdx.x);
   if (threadIdx.x < kWarpSize) {
     const Published own(statuses[blockIdx.x]);
@@ -151,7 +160,8 @@ void running_sums(Method method, DeviceSpan<const unsigned> in, unsigned* out, W
   } else if (method == Method::kLookBack) {
     const DeviceSpan<Status> statuses = workspace.room_for<Status>(tiles);
     cuda_check(cudaMemsetAsync(statuses.data, 0, statuses.size_bytes(), stream));
-    launch(scan_looking_back, shape, stream, in, statuses.data, out);
+    const int tiles_ahead = multiprocessors();  // Four times as far, and lines leave L2 before they are read.
+    launch(scan_looking_back, shape, stream, in, tiles_ahead, statuses.data, out);
   } else {
     workspace.lend_to([&](void* memory, std::size_t& bytes) {
       return cub::DeviceScan::InclusiveSum(memory, bytes, in.data, out, static_cast<int>(in.size), stream);
