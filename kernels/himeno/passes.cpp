@@ -39,13 +39,13 @@ class SwappingSolver final : public PassSolver<T> {
 };
 
 template <typename T>
-Pass<T> tiled_pass(TiledKernel kernel) {
+Pass<T> tiled_pass(TiledKernel kernel, const Grid& grid) {
   if (kernel == TiledKernel::kPortable) return portable_pass<T>();
   if (kernel == TiledKernel::kAsync) {
     if constexpr (std::is_same_v<T, float>) return async_pass();
     throw CannotRun("the async kernel is for float only");
   }
-  if (auto staged = staged_pass<T>()) return *staged;
+  if (auto staged = staged_pass<T>(grid)) return *staged;
   throw CannotRun("the staged kernel needs compute capability 9 or 10, and a build for it with CUDA 12.1 or later");
 }
 
@@ -59,17 +59,17 @@ PassSolverPtr<T> fused(const Problem& problem) {
 template <typename T>
 TiledKernel best_tiled_kernel(const Grid& grid) {
   constexpr int kHalfACluster = 16;  // With no more rows than this, half of the staged kernel's blocks would be idle.
-  return grid.nj > kHalfACluster && staged_pass<T>() ? TiledKernel::kStaged : TiledKernel::kPortable;
+  return grid.nj > kHalfACluster && staged_pass<T>(grid) ? TiledKernel::kStaged : TiledKernel::kPortable;
 }
 
 template <typename T>
 int depth_of(TiledKernel kernel) {
-  return tiled_pass<T>(kernel).depth;
+  return tiled_pass<T>(kernel, {Grid::kMinSide, Grid::kMinSide, Grid::kMinSide}).depth;
 }
 
 template <typename T>
 PassSolverPtr<T> time_tiled_by(TiledKernel kernel, const Problem& problem) {
-  return std::make_unique<SwappingSolver<T>>(problem, tiled_pass<T>(kernel));
+  return std::make_unique<SwappingSolver<T>>(problem, tiled_pass<T>(kernel, problem.grid));
 }
 
 template PassSolverPtr<float> fused(const Problem&);

@@ -29,6 +29,6 @@ Pass<T> portable_pass();
 Pass<float> async_pass();
 /// None unless the card has compute capability 9 or 10, and this was built for such a card, with CUDA 12.1 or later.
 template <typename T>
-std::optional<Pass<T>> staged_pass();
+std::optional<Pass<T>> staged_pass(const Grid& grid);
 
 }  // namespace warpmark::himeno

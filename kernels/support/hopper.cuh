@@ -6,8 +6,6 @@
 
 #include <cstdint>
 
-#include "kernels/support/deadline.cuh"
-
 namespace warpmark::hopper {
 
 /// The 32-bit form that these instructions take.
@@ -54,8 +52,12 @@ class Arrival {
 
   /// Rounds count from 0.
   __device__ void wait(unsigned round) {
-    if (is_complete(round)) return;
-    for (const Deadline deadline; !is_complete(round);) deadline.check();
+    // Seconds at the least, so that a mistake cannot hang the card. A `Deadline` would take twice the instructions.
+    constexpr unsigned kMostTries = 1 << 27;
+#pragma unroll 1
+    for (unsigned tries = 0; !is_complete(round);) {
+      if (++tries == kMostTries) __trap();
+    }
   }
 
  private:

@@ -135,9 +135,9 @@ TEST_F(HimenoOnGpu, AsyncTimeTiledIsRight) {
 }
 
 TEST_F(HimenoOnGpu, StagedTimeTiledIsRight) {
-  if (!staged_pass<float>()) GTEST_SKIP() << "needs a card and a build for Hopper";
+  if (!staged_pass<float>({9, 40, 40})) GTEST_SKIP() << "needs a card and a build for Hopper";
   expect_right(TiledKernel::kStaged);
-  EXPECT_EQ(time_tiled<float>({{9, 40, 40}})->note(), "5 sweeps a pass, staged kernel");
+  EXPECT_EQ(time_tiled<float>({{9, 40, 40}})->note(), "6 sweeps a pass, staged kernel");
   EXPECT_EQ(time_tiled<float>({{9, 16, 40}})->note(), "4 sweeps a pass, portable kernel");
 }
 

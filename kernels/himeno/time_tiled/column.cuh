@@ -23,6 +23,27 @@ struct PointCoefficients {
   Pack<T> packs[kPacks];
 
   __device__ T operator[](int which) const { return packs[which / Pack<T>::kSize][which % Pack<T>::kSize]; }
+
+  /// What the sum over a point's neighbours starts from, and what makes it the residual.
+  __device__ T first_term(T /*centre*/) const { return (*this)[kWrk1]; }
+  __device__ T residual(T sum, T centre) const { return (sum * (*this)[kA3] - centre) * (*this)[kBnd]; }
+};
+
+/// The same with a3 and bnd multiplied into the others. That takes a register less, and pays from about six sweeps on.
+template <typename T>
+struct FoldedCoefficients {
+  T of[kCoefficients] = {};
+
+  FoldedCoefficients() = default;
+  __device__ explicit FoldedCoefficients(const PointCoefficients<T>& c) {
+#pragma unroll
+    for (int which = 0; which < kCoefficients; ++which) of[which] = c[which] * (c[kA3] * c[kBnd]);
+    of[kBnd] = c[kBnd];
+  }
+
+  __device__ T operator[](int which) const { return of[which]; }
+  __device__ T first_term(T centre) const { return of[kWrk1] - of[kBnd] * centre; }
+  __device__ T residual(T sum, T /*centre*/) const { return sum; }
 };
 
 /// Pack `n` of every point's coefficients, in the order of the pressure.
@@ -49,21 +70,21 @@ class RunningSweep {
  public:
   /// Takes the next plane, as `p(dj, dk)`, and returns the new pressure of the plane before it. The square of its
   /// residual is added to `squares` if it `counts`.
-  template <typename Plane>
-  __device__ T finish(const Plane& p, const PointCoefficients<T>& c, T omega, bool counts, T& squares) const {
+  template <typename Plane, typename Coefficients>
+  __device__ T finish(const Plane& p, const Coefficients& c, T omega, bool counts, T& squares) const {
     const T whole = sum_ + c[kA0] * p(0, 0) + c[kB0] * (p(1, 0) - p(-1, 0)) + c[kB2] * (p(0, 1) - p(0, -1));
-    const T r = (whole * c[kA3] - centre_) * c[kBnd];
+    const T r = c.residual(whole, centre_);
     const T with_this = squares + r * r;
     squares = counts ? with_this : squares;  // A branch here would make the compiler copy the code around it.
     return centre_ + omega * r;
   }
 
   /// Then takes the same plane again, with its own coefficients.
-  template <typename Plane>
-  __device__ void begin(const Plane& p, const PointCoefficients<T>& c) {
+  template <typename Plane, typename Coefficients>
+  __device__ void begin(const Plane& p, const Coefficients& c) {
     const T twist = (p(1, 1) - p(1, -1)) - (p(-1, 1) - p(-1, -1));
-    sum_ = c[kWrk1] + c[kC0] * centre_ - c[kB0] * slope_j_ - c[kB2] * slope_k_ + c[kA1] * p(1, 0) + c[kC1] * p(-1, 0) +
-           c[kA2] * p(0, 1) + c[kC2] * p(0, -1) + c[kB1] * twist;
+    sum_ = c.first_term(p(0, 0)) + c[kC0] * centre_ - c[kB0] * slope_j_ - c[kB2] * slope_k_ + c[kA1] * p(1, 0) +
+           c[kC1] * p(-1, 0) + c[kA2] * p(0, 1) + c[kC2] * p(0, -1) + c[kB1] * twist;
     centre_ = p(0, 0);
     slope_j_ = p(1, 0) - p(-1, 0);
     slope_k_ = p(0, 1) - p(0, -1);

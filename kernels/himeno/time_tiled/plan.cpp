@@ -1,6 +1,7 @@
 #include "kernels/himeno/time_tiled/plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 namespace warpmark::himeno {
@@ -10,12 +11,19 @@ constexpr int kMostPieces = 64;
 constexpr int kStepsToStart = 6;   // What a worker's start and end cost, from the times of thin passes on an H100.
 constexpr int kPlanesForHalo = 2;  // Sending a plane over a fast link takes about as long as a pass over so many.
 
+/// How many tiles along k a wave has if it is as wide as high.
+int square_side(const TileShape& tile, int at_once) {
+  const int overlaps = 2 * (tile.depth - 1);
+  return std::max(1, static_cast<int>(std::sqrt(1.0 * at_once * (tile.height - overlaps) / (tile.width - overlaps))));
+}
+
 class Planner {
  public:
   Planner(const Grid& grid, Planes planes, const TileShape& tile, int at_once)
       : uncut_{.j = {grid.nj, tile.height, tile.depth - 1},
                .k = {grid.nk, tile.width, tile.depth - 1},
-               .planes = planes},
+               .planes = planes,
+               .strip = square_side(tile, at_once)},
         tiles_(uncut_.j.tiles() * uncut_.k.tiles()),
         tile_(tile),
         at_once_(at_once) {}
@@ -24,8 +32,10 @@ class Planner {
   [[nodiscard]] Plan best(Planes inner) const {
     const int left_over = tiles_ % at_once_;
     Plan best = cut(left_over, 1);
-    const auto consider = [&](const Plan& plan) {
-      if (steps_of(plan) < steps_of(best)) best = plan;
+    best.steps = steps_of(best);
+    const auto consider = [&](Plan plan) {
+      plan.steps = steps_of(plan);
+      if (plan.steps < best.steps) best = plan;
     };
     const int most_pieces = std::min(uncut_.planes.count(), kMostPieces);
     for (int pieces = 2; pieces <= most_pieces; ++pieces) consider(cut(left_over, pieces));
@@ -61,8 +71,7 @@ class Planner {
   /// The first launch, and then the longer of the second and the halos.
   [[nodiscard]] std::int64_t steps_of(const Plan& plan) const {
     const auto steps = [&](std::int64_t workers, int planes) {
-      const int lead = 2 * tile_.depth;  // The steps that fill the pipeline of sweeps and drain it.
-      return ceil_div<std::int64_t>(workers, at_once_) * (round_up(planes + lead, tile_.ring) + kStepsToStart);
+      return ceil_div<std::int64_t>(workers, at_once_) * (round_up(planes + tile_.lead, tile_.ring) + kStepsToStart);
     };
     const std::int64_t of_halos = std::int64_t{tiles_} * tile_.depth * kPlanesForHalo / at_once_;
     return steps(plan.whole_tiles, plan.planes.count()) + steps(plan.workers - plan.whole_tiles, plan.piece_length) +

@@ -9,10 +9,11 @@
 namespace warpmark::himeno {
 
 struct TileShape {
-  int width = 0;   ///< Along k.
-  int height = 0;  ///< Along j.
-  int depth = 0;   ///< Sweeps.
-  int ring = 0;    ///< The kernel makes its steps so many at a time.
+  int width = 0;         ///< Along k.
+  int height = 0;        ///< Along j.
+  int depth = 0;         ///< Sweeps.
+  int ring = 0;          ///< The kernel makes its steps so many at a time.
+  int lead = 2 * depth;  ///< The steps that fill the pipeline of sweeps and drain it.
 };
 
 /// A tile along one side of the grid.
@@ -59,6 +60,9 @@ struct Plan {
   // These workers belong to the pass's other launch, and `workers` does not count them.
   int first_skipped = 0;
   int skipped = 0;
+  int strip =
+      1;  ///< Tiles are counted in strips so wide that a wave is a square, and finds most of its overlaps in L2.
+  std::int64_t steps = 0;  ///< How long the whole pass should take.
 
   [[nodiscard]] WARPMARK_HOST_DEVICE Share share_of(int worker) const {
     if (worker >= first_skipped) worker += skipped;
@@ -69,11 +73,9 @@ struct Plan {
       own.first += (worker - whole_tiles) / cut_tiles * piece_length;
       own.end = own.first + piece_length < planes.end ? own.first + piece_length : planes.end;
     }
-    // Tiles are counted in strips, so that a wave is a compact patch, and finds most of its overlaps in L2.
-    constexpr int kStrip = 8;
-    const int first_column = tile / (kStrip * j.tiles()) * kStrip;
-    const int in_strip = tile % (kStrip * j.tiles());
-    const int columns = first_column + kStrip < k.tiles() ? kStrip : k.tiles() - first_column;
+    const int first_column = tile / (strip * j.tiles()) * strip;
+    const int in_strip = tile % (strip * j.tiles());
+    const int columns = first_column + strip < k.tiles() ? strip : k.tiles() - first_column;
     return {j.stretch(in_strip / columns), k.stretch(first_column + in_strip % columns), own};
   }
 };
