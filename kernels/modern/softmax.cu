@@ -11,6 +11,7 @@
 #include "kernels/support/device_code.hpp"
 #include "kernels/support/launch_attributes.cuh"
 #include "kernels/support/pack.cuh"
+#include "kernels/support/prefetch.cuh"
 
 namespace warpmark::softmax {
 namespace {
@@ -55,12 +56,22 @@ __global__ void __launch_bounds__(kMostThreads) one_read(Rows<P> rows) {
   held.store_normalised(rows, across_row(held.partial()));
 }
 
+/// A cluster that waits for its slowest block has no loads in flight. So each first asks for what a later one will
+/// want.
+template <typename P, int Count>
+__device__ void prefetch_ahead(const Rows<P>& rows, std::size_t row, int part) {
+  constexpr std::size_t kAhead = 2 * kMiB / sizeof(P);  // Four times as far, and the gain is gone.
+  const std::size_t i = row * rows.packs + (part * blockDim.x + threadIdx.x) * Count + kAhead;
+  if (i < rows.count * rows.packs) prefetch_to_l2(rows.in + i);
+}
+
 // The blocks of a cluster hold a part of the row each, and read each other's results from shared memory.
 template <typename P, int Count>
 __global__ void __launch_bounds__(kMostThreads) one_read_by_cluster(Rows<P> rows) {
 #if __CUDA_ARCH__ >= 900
   __shared__ float2 of_block;
   const cg::cluster_group cluster = cg::this_cluster();
+  prefetch_ahead<P, Count>(rows, own_row(cluster.num_blocks()), cluster.block_rank());
   const Held<P, Count> held(rows, own_row(cluster.num_blocks()), cluster.block_rank());
   const Partial part = across_row(held.partial());
   if (threadIdx.x == 0) of_block = {part.largest, part.sum};
