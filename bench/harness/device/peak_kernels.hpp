@@ -15,6 +15,7 @@ struct PeakKernel {
 
   std::string ptx;  ///< Its one argument is where it stores a word.
   double flops_per_block = 0;
+  int blocks_per_multiprocessor = 8;  ///< Whole waves, and long enough that the launch does not count.
 };
 
 /// `capability` is as in 90 for 9.0. None if the card has no such unit, or its best instruction is not written here.

@@ -89,7 +89,7 @@ double peak_rate(Bound bound, Timer& timer) {
   if (!peak) throw CannotRun("it cannot be measured on this kind of card");
   const driver::LoadedKernel kernel(peak->ptx, PeakKernel::kName);
   DeviceBuffer<unsigned> sink(1);
-  const unsigned blocks = 8 * multiprocessors();  // Whole waves, of a millisecond or two in all.
+  const unsigned blocks = peak->blocks_per_multiprocessor * multiprocessors();
   return median_rate(timer, static_cast<std::size_t>(blocks * peak->flops_per_block),
                      [&](cudaStream_t stream) { kernel.launch(blocks, PeakKernel::kThreads, sink.data(), stream); });
 }
