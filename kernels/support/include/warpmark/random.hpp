@@ -116,6 +116,7 @@ class RandomBuffer {
   [[nodiscard]] std::size_t size() const { return buffer_.size(); }
   [[nodiscard]] std::size_t size_bytes() const { return buffer_.size_bytes(); }
   T operator[](std::size_t index) const { return random_(index); }
+  T operator()(std::size_t index) const { return random_(index); }  ///< So that `matches` takes it as a reference.
 
  private:
   DeviceBuffer<T> buffer_;
