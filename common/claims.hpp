@@ -37,13 +37,15 @@ inline const char* name_of(Standing standing) {
 }
 
 /// `noise` is the share by which another run may differ. A ratio that misses its range, but is clear of 1 on the side
-/// of that range, is weaker than taught.
+/// of that range, and a quarter of the way there, is weaker than taught.
 inline Standing standing_of(const StatedClaim& claim, double value, double noise = 0) {
   const double an_effect = 1 + std::max(0.02, 2 * noise);
   const auto exactly = [&](double figure) {
     const bool above = claim.high && figure > *claim.high;
     if (figure >= claim.low && !above) return Standing::kHolds;
-    const bool same_direction = above ? figure < 1 / an_effect : figure > an_effect;
+    const double a_quarter = std::pow(above ? *claim.high : claim.low, 0.25);
+    const bool same_direction =
+        above ? figure < std::min(1 / an_effect, a_quarter) : figure > std::max(an_effect, a_quarter);
     return !claim.over.empty() && same_direction ? Standing::kWeaker : Standing::kDoesNotHold;
   };
   const Standing standing = exactly(value);

@@ -16,6 +16,7 @@ TEST(Claims, AMissInTheTaughtDirectionIsWeaker) {
   EXPECT_EQ(standing_of(speedup, 3), Standing::kHolds);
   EXPECT_EQ(standing_of(speedup, 1.5), Standing::kWeaker);
   EXPECT_EQ(standing_of(speedup, 1.01), Standing::kDoesNotHold);
+  EXPECT_EQ(standing_of({"", "a", "b", "real_time", 5, {}}, 1.09, 0.085), Standing::kDoesNotHold);
   EXPECT_EQ(standing_of(speedup, 6), Standing::kDoesNotHold);
   EXPECT_EQ(standing_of({"", "a", "b", "real_time", 0, 0.5}, 0.8), Standing::kWeaker);
   EXPECT_EQ(standing_of({"", "a", "b", "real_time", 0, 1.1}, 1.2), Standing::kDoesNotHold);
