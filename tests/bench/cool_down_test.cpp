@@ -7,25 +7,39 @@
 namespace warpmark {
 namespace {
 
-/// A card on a clock that only sleeping moves.
+/// A card in a time that only sleeping moves. It has been seen at its full clock.
 struct CoolDownTest : testing::Test {
+  void SetUp() override { cool_down.wait(); }
+
   double now = 0;
   double throttled_until = 0;
-  CoolDown cool_down{[this] { return now < throttled_until; }, [this](double seconds) { now += seconds; }};
+  CoolDown cool_down{[this] { return now < throttled_until ? 1700 : 1980; },
+                     [this](double seconds) { now += seconds; }};
 };
 
 TEST_F(CoolDownTest, ARowWaitsOnlyAsLongAsTheLastOnesThrottlingLasts) {
-  cool_down.wait();
   EXPECT_EQ(now, 0);
-  throttled_until = 0.5;
+  throttled_until = 0.6;
   cool_down.wait();
-  EXPECT_NEAR(now, 0.51, 0.011);
+  EXPECT_EQ(now, 0.75);
 }
 
-TEST_F(CoolDownTest, ACardThatIsAlwaysThrottledIsWaitedForOnce) {
+TEST_F(CoolDownTest, TheRowThatThrottlesIsBlamedAndTheNextStartsRested) {
+  EXPECT_FALSE(cool_down.is_throttled(false));
+  throttled_until = 1;
+  EXPECT_TRUE(cool_down.is_throttled(false));
+  throttled_until = 0;
+  cool_down.wait();
+  EXPECT_EQ(now, 0.25);
+  EXPECT_FALSE(cool_down.is_throttled(true)) << "NVML's cause is left over from the last row";
+}
+
+TEST_F(CoolDownTest, ACardThatIsAlwaysThrottledIsWaitedForOnceAndWarnedOfIfThereIsACause) {
   throttled_until = 1e9;
   for (int row = 0; row < 10; ++row) cool_down.wait();
-  EXPECT_NEAR(now, 2, 0.03);
+  EXPECT_EQ(now, 2);
+  EXPECT_FALSE(cool_down.is_throttled(false));
+  EXPECT_TRUE(cool_down.is_throttled(true));
 }
 
 TEST_F(CoolDownTest, ACeilingDoesNotDependOnWhatRanBefore) {

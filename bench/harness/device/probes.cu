@@ -22,6 +22,20 @@ __global__ void blocking_kernel(volatile BlockingFlags* flags, cuda::std::chrono
   }
 }
 
+// It starts and ends on a step of the timer, so it does not matter how coarse those are.
+__global__ void clock_kernel(double* hertz) {
+  using Clock = cuda::std::chrono::system_clock;
+  const auto first_after = [](Clock::time_point time) {
+    Clock::time_point now = time;
+    while (now <= time) now = Clock::now();
+    return now;
+  };
+  const auto start = first_after(Clock::now());
+  const long long start_cycle = clock64();
+  const auto end = first_after(start + cuda::std::chrono::microseconds(100));
+  *hertz = (clock64() - start_cycle) / cuda::std::chrono::duration<double>(end - start).count();
+}
+
 __global__ void read_kernel(DeviceSpan<const Words> in, unsigned* sink) {
   unsigned bits = 0;
 #pragma unroll
@@ -60,6 +74,8 @@ void block_stream(volatile BlockingFlags* flags, double timeout_seconds, cudaStr
   const cuda::std::chrono::nanoseconds timeout(static_cast<long long>(timeout_seconds * 1e9));
   launch(blocking_kernel, {1, 1}, stream, flags, timeout);
 }
+
+void measure_clock(double* hertz, cudaStream_t stream) { launch(clock_kernel, {1, 1}, stream, hertz); }
 
 void read(DeviceSpan<const unsigned> in, unsigned* sink, cudaStream_t stream) {
   const auto words = in.as<Words>();

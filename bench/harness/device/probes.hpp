@@ -1,4 +1,4 @@
-// The kernels that the harness itself needs: to hold a stream, to flush L2, and to measure ceilings.
+// The kernels that the harness itself needs: to hold a stream, to read the clock, to flush L2, and to measure ceilings.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -17,6 +17,9 @@ struct BlockingFlags {
 
 /// Holds the stream until the host sets `released`, or until the time is up.
 void block_stream(volatile BlockingFlags* flags, double timeout_seconds, cudaStream_t stream);
+
+/// Counts a multiprocessor's cycles for a tenth of a millisecond.
+void measure_clock(double* hertz, cudaStream_t stream);
 
 /// Reads all of `in`, whose words must not be zero. `sink` is one word, and is there to keep the loads alive.
 void read(DeviceSpan<const unsigned> in, unsigned* sink, cudaStream_t stream);

@@ -30,7 +30,7 @@ class Instruments {
   GpuTimer& gpu_timer();
   Timer& timer(bool on_gpu) { return on_gpu ? static_cast<Timer&>(gpu_timer()) : cpu_timer_; }
   double ceiling(Bound bound, bool on_gpu) { return ceilings_.get(bound, timer(on_gpu), cool_down_); }
-  void cool_down() { cool_down_.wait(); }
+  CoolDown& cool_down() { return cool_down_; }
   [[nodiscard]] const Ceilings& ceilings() const { return ceilings_; }
   [[nodiscard]] const std::optional<Monitor>& monitor() const { return monitor_; }
 

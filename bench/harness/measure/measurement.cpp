@@ -110,7 +110,7 @@ double Measurement::measure(const Job& job) {
 
   const bool first_entry = !record_.checked;
   std::optional<BufferAudit> audit = first_entry ? check(job) : std::nullopt;
-  if (spec_.needs_gpu && !is_sustained()) instruments_.cool_down();
+  if (spec_.needs_gpu && !is_sustained()) instruments_.cool_down().wait();
   timer().prepare(job, Cache::kWarm);
   const double run_seconds = host_seconds([&] { timer().time_plainly(job); });
 
@@ -296,8 +296,11 @@ void Measurement::watch_card() {
   const auto& monitor = instruments_.monitor();
   if (!spec_.needs_gpu || !monitor) return;
   for (const auto& [name, value] : monitor->readings()) state_.counters[name] = value;
-  if (const std::string cause = monitor->throttle_cause(); !cause.empty() && !is_sustained())
-    record_.warnings.insert("the card was throttled by " + cause);
+  const std::string cause = monitor->throttle_cause();
+  if (instruments_.cool_down().is_throttled(!cause.empty()) && !is_sustained() && !record_.throttled) {
+    record_.throttled = true;
+    record_.warnings.insert("the card was throttled" + (cause.empty() ? "" : " by " + cause));
+  }
   if (monitor->compute_processes() > 1) record_.warnings.insert("another process is using the card");
 }
 

@@ -41,6 +41,7 @@ struct RowRecord {
   int samples = 0;
   int batch = 0;
   benchmark::IterationCount iterations = 0;
+  bool throttled = false;
   bool blocking_timed_out = false;
   Clock clock = Clock::kGatedEvents;
   Bound bound = Bound::kNone;

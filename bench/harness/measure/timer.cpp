@@ -96,4 +96,11 @@ std::optional<Interval> GpuTimer::empty_interval() {
   return empty_ = Interval{summarize(times).seconds, summarize(overhangs).seconds};
 }
 
+double GpuTimer::clock_hertz() {
+  if (under_cuda_tool()) return 0;
+  probes::measure_clock(hertz_.data(), stream_);
+  cuda_check(cudaStreamSynchronize(stream_));
+  return *hertz_.data();
+}
+
 }  // namespace warpmark

@@ -80,12 +80,15 @@ class GpuTimer final : public Timer {
   [[nodiscard]] double overhang_seconds() const { return overhang_seconds_; }
   /// What a sample behind the blocking kernel reads with no work in it. None if there can be no such sample.
   std::optional<Interval> empty_interval();
+  /// The card's clock at this moment. 0 under a tool, which would report the kernel that measures it.
+  double clock_hertz();
 
  private:
   Stream stream_;
   Event start_;
   Event stop_;
   PinnedBuffer<probes::BlockingFlags> flags_{1};
+  PinnedBuffer<double> hertz_{1};
   RandomBuffer<unsigned> flush_;
   DeviceBuffer<unsigned> sink_{1};
   bool can_block_;
