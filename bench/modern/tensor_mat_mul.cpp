@@ -38,6 +38,7 @@ void add_rows(Rows& rows) {
   rows.add("Specialised", kInBf16, unnamed(Method::kSpecialised), sizes, random);
   rows.add("Persistent", kInBf16, unnamed(Method::kPersistent), sizes, random);
   rows.add("Clusters", kInBf16, unnamed(Method::kClusters), sizes, random);
+  rows.add("DeferredStores", kInBf16, unnamed(Method::kDeferredStores), sizes, random);
   rows.add("Cublas", kInBf16, unnamed(Method::kCublas), sizes, random);
 
   const Axis large("size", {8192}, kSides);

@@ -7,7 +7,17 @@
 
 namespace warpmark::tensor_mat_mul {
 
-enum class Method { kNoTensorCores, kWmma, kMma, kWgmma, kSpecialised, kPersistent, kClusters, kCublas };
+enum class Method {
+  kNoTensorCores,
+  kWmma,
+  kMma,
+  kWgmma,
+  kSpecialised,
+  kPersistent,
+  kClusters,
+  kDeferredStores,
+  kCublas
+};
 
 /// c = a bᵀ, as in a network's linear layer: `a` has `m` rows of length `k`, and `b` has `n`. Rows must be whole
 /// multiples of 16 bytes, so `n` and `k` are multiples of 8.
@@ -23,7 +33,7 @@ struct Product {
 template <typename T>
 void multiply(Method method, const Product<T>& product, cudaStream_t stream);
 
-/// The four methods from `kWgmma` on.
+/// The five methods from `kWgmma` on.
 void multiply_on_hopper(Method method, const Product<__nv_bfloat16>& product, cudaStream_t stream);
 
 /// What c should be, by cuBLAS in `float` and without tensor cores.

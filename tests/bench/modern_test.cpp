@@ -26,9 +26,10 @@ TEST_F(ModernOnGpu, HoppersProductsLoadNothingByThreadAndAClusterReadsUpToAThird
   const std::string blocks = "sm__ctas_launched.sum";
   const std::string read = "lts__t_sectors_srcunit_tex_op_read.sum";
   if (!needs_hopper() ||
-      !count("TensorMatMul<bf16>", "(Wgmma|Specialised|Persistent|Clusters|Cublas)/size:4096", blocks + "," + read))
+      !count("TensorMatMul<bf16>", "(Wgmma|Specialised|Persistent|Clusters|DeferredStores|Cublas)/size:4096",
+             blocks + "," + read))
     return;
-  for (const std::string row : {"Wgmma", "Specialised", "Persistent", "Clusters"}) {
+  for (const std::string row : {"Wgmma", "Specialised", "Persistent", "Clusters", "DeferredStores"}) {
     EXPECT_EQ(of(row + "/size:4096", "load_requests"), 0) << row;
     EXPECT_EQ(limiter_of(row + "/size:4096"), "tensor cores") << row;
   }

@@ -115,31 +115,51 @@ __device__ inline void start_multiplying(wgmma::Sums<Bf16>& sums, const Stage& s
   wgmma::end_batch();
 }
 
-/// The copy engine stores a warp's 16 rows, and leaves out what lies outside c. The warp does not wait for the last.
-__device__ inline void store(const wgmma::Sums<Bf16>& sums, Shared& shared, const CUtensorMap& c, Corner corner,
-                             int warp) {
+/// A warp's 16 rows of a finished tile. Rounded, they take half the registers of their sums.
+class Results {
+ public:
+  static constexpr int kQuarters = 4;
+
+  Results() = default;
+  __device__ Results(const wgmma::Sums<Bf16>& sums, Corner corner, int warp)
+      : corner_{corner.row + 16 * warp, corner.column} {
 #pragma unroll
-  for (int quarter = 0; quarter < 4; ++quarter) {
-    Patch& patch = shared.patches[warp][quarter % 2];
+    for (int piece = 0; piece < kTileColumns / 8; ++piece) {
+      pairs_[piece][0] = __floats2bfloat162_rn(sums[piece][0], sums[piece][1]);
+      pairs_[piece][1] = __floats2bfloat162_rn(sums[piece][2], sums[piece][3]);
+    }
+  }
+
+  /// By the copy engine, which leaves out what lies outside c. The warp waits only for the patch to be free.
+  __device__ void store(int quarter, Patch (&patches)[2], const CUtensorMap& c) const {
+    Patch& patch = patches[quarter % 2];
     if (lane() == 0) cuda::ptx::cp_async_bulk_wait_group_read(cuda::ptx::n32_t<1>{});
     __syncwarp();
 #pragma unroll
     for (int piece = 0; piece < 8; ++piece) {
-      const float(&four)[4] = sums[8 * quarter + piece];
       const int row = lane() / 4;
       // The swizzle puts the same piece of 8 rows in 8 different places, and so in different banks.
-      patch.pairs[row][piece ^ row][lane() % 4] = __floats2bfloat162_rn(four[0], four[1]);
-      patch.pairs[row + 8][piece ^ row][lane() % 4] = __floats2bfloat162_rn(four[2], four[3]);
+      patch.pairs[row][piece ^ row][lane() % 4] = pairs_[8 * quarter + piece][0];
+      patch.pairs[row + 8][piece ^ row][lane() % 4] = pairs_[8 * quarter + piece][1];
     }
     cuda::ptx::fence_proxy_async(cuda::ptx::space_shared);
     __syncwarp();
     if (lane() == 0) {
       cuda::ptx::cp_async_bulk_tensor(cuda::ptx::space_global, cuda::ptx::space_shared, &c,
-                                      {corner.column + quarter * kLine, corner.row + 16 * warp}, &patch);
+                                      {corner_.column + quarter * kLine, corner_.row}, &patch);
       cuda::ptx::cp_async_bulk_commit_group();
     }
   }
-}
+
+  __device__ void store_all(Patch (&patches)[2], const CUtensorMap& c) const {
+#pragma unroll
+    for (int quarter = 0; quarter < kQuarters; ++quarter) store(quarter, patches, c);
+  }
+
+ private:
+  __nv_bfloat162 pairs_[kTileColumns / 8][2];
+  Corner corner_;
+};
 
 /// Before the block ends, and its shared memory with it.
 __device__ inline void wait_for_stores() { cuda::ptx::cp_async_bulk_wait_group_read(cuda::ptx::n32_t<0>{}); }
