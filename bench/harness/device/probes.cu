@@ -23,7 +23,7 @@ __global__ void blocking_kernel(volatile BlockingFlags* flags, cuda::std::chrono
 }
 
 // It starts and ends on a step of the timer, so it does not matter how coarse those are.
-__global__ void clock_kernel(double* hertz) {
+__device__ double cycles_per_second() {
   using Clock = cuda::std::chrono::system_clock;
   const auto first_after = [](Clock::time_point time) {
     Clock::time_point now = time;
@@ -32,8 +32,14 @@ __global__ void clock_kernel(double* hertz) {
   };
   const auto start = first_after(Clock::now());
   const long long start_cycle = clock64();
-  const auto end = first_after(start + cuda::std::chrono::microseconds(100));
-  *hertz = (clock64() - start_cycle) / cuda::std::chrono::duration<double>(end - start).count();
+  const auto end = first_after(start + cuda::std::chrono::microseconds(40));
+  return (clock64() - start_cycle) / cuda::std::chrono::duration<double>(end - start).count();
+}
+
+// The median of three, since another process may take the card during one.
+__global__ void clock_kernel(double* hertz) {
+  const double readings[] = {cycles_per_second(), cycles_per_second(), cycles_per_second()};
+  *hertz = max(min(readings[0], readings[1]), min(max(readings[0], readings[1]), readings[2]));
 }
 
 __global__ void read_kernel(DeviceSpan<const Words> in, unsigned* sink) {

@@ -11,7 +11,7 @@ namespace warpmark {
 
 Instruments::Instruments(const std::optional<Gpu>& gpu, std::vector<std::string> own_metrics)
     : own_metrics_(std::move(own_metrics)),
-      cool_down_([this] { return gpu_timer().clock_hertz(); },
+      cool_down_([this] { return monitor_ ? gpu_timer().clock_hertz() : 0; },
                  [](double seconds) { std::this_thread::sleep_for(std::chrono::duration<double>(seconds)); }) {
   if (!gpu) return;
   monitor_.emplace(gpu->index);
