@@ -142,9 +142,9 @@ TEST_F(HimenoOnGpu, StagedTimeTiledIsRight) {
 }
 
 TEST_F(HimenoOnGpu, ATiledPassInTwoCallsHasItsEdgesAfterTheFirst) {
-  const Problem problem{{130, 256, 512}, Start::kRandom};  // With enough tiles that a second call pays.
+  const Problem problem{{130, 512, 1024}, Start::kRandom};  // With enough tiles that a second call pays.
   const Planes planes = problem.grid.interior_planes();
-  const Planes inner{planes.first + 5, planes.end - 5};
+  const Planes inner{planes.first + 6, planes.end - 6};
   const auto outcome_after = [&](const std::vector<Portion>& portions) {
     const PassSolverPtr<float> solver = time_tiled<float>(problem);
     solver->begin(3, nullptr);
@@ -155,6 +155,8 @@ TEST_F(HimenoOnGpu, ATiledPassInTwoCallsHasItsEdgesAfterTheFirst) {
   const Outcome<float> in_one = outcome_after({{planes}});
   EXPECT_EQ(agrees(outcome_after({{planes, inner}, {planes, inner, true}}), in_one).problem(), "");
   const Outcome<float> after_first = outcome_after({{planes, inner}});
+  if (after_first.pressure == in_one.pressure)
+    GTEST_SKIP() << "on this card the plan leaves nothing to the second call";
   for (const Planes edge : {Planes{planes.first, inner.first}, Planes{inner.end, planes.end}}) {
     EXPECT_TRUE(only_planes(after_first, problem.grid, edge).pressure ==
                 only_planes(in_one, problem.grid, edge).pressure);

@@ -69,8 +69,8 @@ TEST(TilePlan, LeavesOnlyInnerPlanesToTheSecondCall) {
   EXPECT_GT(divided, 50);
 }
 
-constexpr TileShape kStaged{32, 32, 5, 6};
-constexpr int kClustersOfH100 = 66;
+constexpr TileShape kStaged{64, 64, 6, 8, 13};
+constexpr int kClustersOfH100 = 15;
 
 TEST(TilePlan, CutsOnlyTheTilesThatWouldLeaveALastWaveHalfEmpty) {
   const Plan plan = plan_pass({256, 256, 512}, {{1, 255}}, kStaged, kClustersOfH100);
@@ -79,15 +79,16 @@ TEST(TilePlan, CutsOnlyTheTilesThatWouldLeaveALastWaveHalfEmpty) {
 }
 
 TEST(TilePlan, HidesAHaloBehindOneWaveAndCutsNoMoreTilesForThat) {
-  const Grid half_of_l{133, 256, 512};
-  const Plan first = plan_pass(half_of_l, {{1, 128}, {1, 123}}, kStaged, kClustersOfH100);
-  EXPECT_EQ(first.whole_tiles, 3 * kClustersOfH100);
-  EXPECT_EQ(first.workers, 4 * kClustersOfH100);
-  EXPECT_EQ(plan_pass(half_of_l, {{1, 128}, {1, 123}, true}, kStaged, kClustersOfH100).workers, kClustersOfH100);
+  const Grid half_of_xl{262, 512, 1024};
+  const Plan first = plan_pass(half_of_xl, {{1, 256}, {1, 250}}, kStaged, kClustersOfH100);
+  EXPECT_EQ(first.whole_tiles, 12 * kClustersOfH100);
+  EXPECT_EQ(first.workers, 13 * kClustersOfH100);
+  EXPECT_EQ(plan_pass(half_of_xl, {{1, 256}, {1, 250}, true}, kStaged, kClustersOfH100).workers, kClustersOfH100);
 }
 
 TEST(TilePlan, DoesNotDivideAPassIfThatCostsMoreThanItHides) {
-  EXPECT_EQ(plan_pass({26, 128, 256}, {{5, 21}, {5, 16}, true}, kStaged, kClustersOfH100).workers, 0);
+  const Grid half_of_l{134, 256, 512};
+  EXPECT_EQ(plan_pass(half_of_l, {{1, 128}, {1, 122}, true}, kStaged, kClustersOfH100).workers, 0);
 }
 
 }  // namespace

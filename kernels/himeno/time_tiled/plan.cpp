@@ -9,7 +9,7 @@ namespace {
 
 constexpr int kMostPieces = 64;
 constexpr int kStepsToStart = 6;   // What a worker's start and end cost, from the times of thin passes on an H100.
-constexpr int kPlanesForHalo = 2;  // Sending a plane over a fast link takes about as long as a pass over so many.
+constexpr int kPlanesForHalo = 1;  // Sending a plane over a fast link takes about as long as a pass over so many.
 
 /// How many tiles along k a wave has if it is as wide as high.
 int square_side(const TileShape& tile, int at_once) {
