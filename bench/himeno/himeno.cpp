@@ -147,15 +147,12 @@ void add_stencils(Rows& rows, const Choice<Grid>& size) {
 }
 
 template <typename T>
-void add_top_rungs(Rows& rows, const Case& base, bool with_portable, bool all) {
+void add_top_rungs(Rows& rows, const Case& base, bool with_portable) {
   add<T>(rows, base, "Fused", {fused<T>, kFirstPort<T>, Clock::kGatedEvents});
   add<T>(rows, base, "TimeTiled", {time_tiled<T>, kFirstPort<T>, Clock::kGatedEvents});
-  const auto add_kernel = [&](const char* name, TiledKernel kernel) {
-    const Maker<T> make = [kernel](const Problem& problem) { return time_tiled_by<T>(kernel, problem); };
-    add<T>(rows, base, "TimeTiled", {make, kFirstPort<T>, Clock::kGatedEvents}, FixedAxis{"kernel", name});
-  };
-  if (with_portable || all) add_kernel("portable", TiledKernel::kPortable);
-  if (all && std::is_same_v<T, float>) add_kernel("async", TiledKernel::kAsync);
+  if (!with_portable) return;
+  const Maker<T> portable = [](const Problem& problem) { return time_tiled_by<T>(TiledKernel::kPortable, problem); };
+  add<T>(rows, base, "TimeTiled", {portable, kFirstPort<T>, Clock::kGatedEvents}, FixedAxis{"kernel", "portable"});
 }
 
 Named<Grid> parse_grid(const std::string& text) {
@@ -200,7 +197,7 @@ void add_rows(Rows& rows) {
     if (in_float_at({"S", "M", "L"})) add_lower_rungs<T>(rows, base, all);
     if (in_float_at({"M"})) add_other_languages<T>(rows, base);
     if (in_float_at({"S", "M", "XL"}) || own_grid || size.label == "L")
-      add_top_rungs<T>(rows, base, size.label == "L", all);
+      add_top_rungs<T>(rows, base, all || size.label == "L");
     if (in_float_at({"S"})) add<T>(rows, base, "Resident", {resident<T>, kFirstPort<T>, Clock::kGatedEvents});
     if (in_float_at({"M"})) {
       add_stencils<T>(rows, base.size);

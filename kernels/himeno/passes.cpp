@@ -2,7 +2,6 @@
 #include "kernels/himeno/passes.hpp"
 
 #include <memory>
-#include <type_traits>
 #include <utility>
 
 #include "kernels/himeno/device_arrays.hpp"
@@ -41,10 +40,6 @@ class SwappingSolver final : public PassSolver<T> {
 template <typename T>
 Pass<T> tiled_pass(TiledKernel kernel, const Grid& grid) {
   if (kernel == TiledKernel::kPortable) return portable_pass<T>();
-  if (kernel == TiledKernel::kAsync) {
-    if constexpr (std::is_same_v<T, float>) return async_pass();
-    throw CannotRun("the async kernel is for float only");
-  }
   if (auto staged = staged_pass<T>(grid)) return *staged;
   throw CannotRun("the staged kernel needs compute capability 9 or 10, and a build for it with CUDA 12.1 or later");
 }
@@ -58,8 +53,8 @@ PassSolverPtr<T> fused(const Problem& problem) {
 
 template <typename T>
 TiledKernel best_tiled_kernel(const Grid& grid) {
-  constexpr int kHalfACluster = 16;  // With no more rows than this, half of the staged kernel's blocks would be idle.
-  return grid.nj > kHalfACluster && staged_pass<T>(grid) ? TiledKernel::kStaged : TiledKernel::kPortable;
+  constexpr int kPortableTile = 16;  // With no more rows than this, a cluster has no overlap to save.
+  return grid.nj > kPortableTile && staged_pass<T>(grid) ? TiledKernel::kStaged : TiledKernel::kPortable;
 }
 
 template <typename T>

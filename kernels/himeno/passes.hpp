@@ -25,8 +25,6 @@ template <typename T>
 Pass<T> fused_pass();
 template <typename T>
 Pass<T> portable_pass();
-/// Throws `CannotRun` before compute capability 8.
-Pass<float> async_pass();
 /// None unless the card has compute capability 9 or 10, and this was built for such a card, with CUDA 12.1 or later.
 template <typename T>
 std::optional<Pass<T>> staged_pass(const Grid& grid);

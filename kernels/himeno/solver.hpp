@@ -109,9 +109,9 @@ PassSolverPtr<T> fused(const Problem& problem);
 template <typename T>
 SolverPtr<T> resident(const Problem& problem);
 
-enum class TiledKernel { kPortable, kAsync, kStaged };
+enum class TiledKernel { kPortable, kStaged };
 
-/// For the current card, of those that have been measured: never `kAsync`.
+/// For the current card.
 template <typename T>
 TiledKernel best_tiled_kernel(const Grid& grid);
 /// These two throw `CannotRun` if the current card cannot run the kernel.

@@ -86,13 +86,6 @@ TEST_F(SharedMemoryOnGpu, HimenoTilesAreRight) {
   }
 }
 
-TEST_F(SharedMemoryOnGpu, AsyncHimenoTilesAreRight) {
-  if (!has_capability(80)) GTEST_SKIP() << "needs a card and a build with cp.async";
-  const himeno::Problem problem{{6, 27, 35}, himeno::Start::kRandom};
-  const auto outcome = outcome_of(himeno::time_tiled_by<float>(himeno::TiledKernel::kAsync, problem), 5);
-  EXPECT_EQ(agrees(outcome, outcome_of(himeno::cpu_serial<float>(problem), 5)).problem(), "");
-}
-
 TEST_F(SharedMemoryOnGpu, ResidentTilesAreRight) {
   const himeno::Problem problem{{7, 11, 9}, himeno::Start::kRandom};
   EXPECT_EQ(agrees(outcome_of(himeno::resident<float>(problem), 4), outcome_of(himeno::cpu_serial<float>(problem), 4))

@@ -126,14 +126,6 @@ void expect_right(TiledKernel kernel) {
 
 TEST_F(HimenoOnGpu, PortableTimeTiledIsRight) { expect_right(TiledKernel::kPortable); }
 
-TEST_F(HimenoOnGpu, AsyncTimeTiledIsRight) {
-  if (!has_capability(80)) GTEST_SKIP() << "needs a card and a build with cp.async";
-  const Maker<float> make = [](const Problem& problem) { return time_tiled_by<float>(TiledKernel::kAsync, problem); };
-  expect_reference_field(make);
-  expect_known_gosa(make);
-  EXPECT_EQ(make({{9, 40, 40}})->note(), "4 sweeps a pass, async kernel");
-}
-
 TEST_F(HimenoOnGpu, StagedTimeTiledIsRight) {
   if (!staged_pass<float>({9, 40, 40})) GTEST_SKIP() << "needs a card and a build for Hopper";
   expect_right(TiledKernel::kStaged);

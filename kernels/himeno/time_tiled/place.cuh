@@ -1,4 +1,4 @@
-// Where a thread is in its block's tile, for the kernels whose threads fetch their own points.
+// Where a thread is in its block's tile, for the portable kernel, whose threads fetch their own points.
 #pragma once
 
 #include "kernels/himeno/time_tiled/plan.hpp"
@@ -12,9 +12,9 @@ struct Place {
   static_assert(kRimPoints <= Tile::kThreads, "each point of the rim needs a thread to load it");
 
   int x = threadIdx.x % Tile::kWidth;
-  int y = threadIdx.x / Tile::kWidth * Tile::kColumns;  // Of its first column. The others follow along j.
-  unsigned columns[Tile::kColumns];                     // Their offsets in a plane.
-  bool kept[Tile::kColumns];
+  int y = threadIdx.x / Tile::kWidth;
+  unsigned column;  // Its offset in a plane.
+  bool kept;
 
   // The rim is the frame, one point wide, that sweep 0 reads around the tile. The first threads load a point each.
   bool loads_rim = threadIdx.x < kRimPoints;
@@ -26,10 +26,8 @@ struct Place {
       return min(max(share.j.origin + dj, 0), layout.grid.nj - 1) * layout.row +
              min(max(share.k.origin + dk, 0), layout.grid.nk - 1);
     };
-    for (int n = 0; n < Tile::kColumns; ++n) {
-      kept[n] = share.j.keeps(y + n) && share.k.keeps(x);
-      columns[n] = column_at(y + n, x);
-    }
+    kept = share.j.keeps(y) && share.k.keeps(x);
+    column = column_at(y, x);
     rim_column = column_at(rim.y - 1, rim.x - 1);
   }
 

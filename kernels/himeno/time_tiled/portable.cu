@@ -20,7 +20,6 @@ struct Tiling {
   static constexpr int kWidth = kWarpSize;
   static constexpr int kHeight = Height;
   static constexpr int kThreads = kWidth * kHeight;
-  static constexpr int kColumns = 1;       // Of a thread.
   static constexpr int kRing = Depth + 2;  // Planes of coefficients: Depth + 1 in use, and one on its way.
 
   static_assert(Depth >= 2, "each sweep's barrier keeps another's plane from being overwritten too early");
@@ -52,9 +51,9 @@ __global__ void __launch_bounds__(Tile::kThreads, 1)
     const std::int64_t origin = origin_of(fields.layout, plane);
     const T* const pressure = fields.pressure + origin;
     if (at.loads_rim) arriving_rim = pressure[at.rim_column];
-    arriving = pressure[at.columns[0]];
+    arriving = pressure[at.column];
 #pragma unroll
-    for (int n = 0; n < Coefficients::kPacks; ++n) into.packs[n] = packs_of(fields, n)[origin + at.columns[0]];
+    for (int n = 0; n < Coefficients::kPacks; ++n) into.packs[n] = packs_of(fields, n)[origin + at.column];
   };
 
   Coefficients ring[kRing] = {};
@@ -80,13 +79,13 @@ __global__ void __launch_bounds__(Tile::kThreads, 1)
         const auto p = [&, centre = value](int dj, int dk) {
           return dj == 0 && dk == 0 ? centre : planes[sweep][1 + at.y + dj][1 + at.x + dk];
         };
-        const bool counts = at.kept[0] & share.planes.holds(step - sweep - 1);
+        const bool counts = at.kept & share.planes.holds(step - sweep - 1);
         value = running[sweep].finish(p, of_age(sweep + 1), sweeps.omega[sweep], counts, squares[sweep]);
         running[sweep].begin(p, of_age(sweep));
         if (Tile::kLoadAfter == sweep + 1) load_plane(step + 1, of_age(-1));
       }
-      if (at.kept[0] && share.planes.holds(step - kDepth))
-        fields.out[origin_of(fields.layout, step - kDepth) + at.columns[0]] = value;
+      if (at.kept && share.planes.holds(step - kDepth))
+        fields.out[origin_of(fields.layout, step - kDepth) + at.column] = value;
     }
   }
   add_to_gosa(squares, sweeps);
