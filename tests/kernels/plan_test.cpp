@@ -21,14 +21,21 @@ void count_writers(std::vector<int>& writers, const Grid& grid, const Share& sha
   }
 }
 
+std::vector<Share> shares_of(const std::vector<Plan>& launches) {
+  std::vector<Share> shares;
+  for (const Plan& launch : launches) {
+    for (int worker = 0; worker < launch.workers; ++worker) shares.push_back(launch.share_of(worker));
+  }
+  return shares;
+}
+
 /// Returns whether the second call has work.
 bool expect_each_point_once(const Grid& grid, Planes inner, const TileShape& tile, int at_once) {
   std::vector<int> writers(grid.points());
   Plan plan;
   for (const bool is_second : {false, true}) {
     plan = plan_pass(grid, {grid.interior_planes(), inner, is_second}, tile, at_once);
-    for (int worker = 0; worker < plan.workers; ++worker) {
-      const Share share = plan.share_of(worker);
+    for (const Share& share : shares_of(launches_of(plan, at_once))) {
       expect_sound(share.j, tile.height, grid.nj, tile.depth);
       expect_sound(share.k, tile.width, grid.nk, tile.depth);
       EXPECT_TRUE(!is_second || (inner.holds(share.planes.first) && inner.holds(share.planes.end - 1)))
@@ -76,6 +83,14 @@ TEST(TilePlan, CutsOnlyTheTilesThatWouldLeaveALastWaveHalfEmpty) {
   const Plan plan = plan_pass({256, 256, 512}, {{1, 255}}, kStaged, kClustersOfH100);
   EXPECT_EQ(plan.whole_tiles, 3 * kClustersOfH100);
   EXPECT_EQ(plan.workers, 4 * kClustersOfH100);
+}
+
+TEST(TilePlan, LaunchesEachWaveApartOnlyIfThereAreMany) {
+  const auto launches = [](const Grid& grid) {
+    return launches_of(plan_pass(grid, {grid.interior_planes()}, kStaged, kClustersOfH100), kClustersOfH100).size();
+  };
+  EXPECT_EQ(launches({256, 256, 512}), 1);
+  EXPECT_EQ(launches({512, 512, 1024}), 14);
 }
 
 TEST(TilePlan, HidesAHaloBehindOneWaveAndCutsNoMoreTilesForThat) {

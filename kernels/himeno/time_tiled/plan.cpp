@@ -8,6 +8,7 @@ namespace warpmark::himeno {
 namespace {
 
 constexpr int kMostPieces = 64;
+constexpr int kFewWaves = 4;       // On an H100 a launch for each loses 1% at 3 waves, and gains 5% at 12.
 constexpr int kStepsToStart = 6;   // What a worker's start and end cost, from the times of thin passes on an H100.
 constexpr int kPlanesForHalo = 1;  // Sending a plane over a fast link takes about as long as a pass over so many.
 
@@ -93,6 +94,17 @@ Plan plan_pass(const Grid& grid, const Portion& portion, const TileShape& tile, 
   plan.skipped = plan.first_skipped;
   plan.first_skipped = 0;
   return plan;
+}
+
+std::vector<Plan> launches_of(const Plan& plan, int workers_at_once) {
+  const int each = plan.whole_tiles > kFewWaves * workers_at_once ? workers_at_once : plan.workers;
+  std::vector<Plan> launches;
+  for (int first = 0; first < plan.workers; first += each) {
+    Plan& launch = launches.emplace_back(plan);
+    launch.first_worker = first;
+    launch.workers = std::min(each, plan.workers - first);
+  }
+  return launches;
 }
 
 }  // namespace warpmark::himeno

@@ -4,6 +4,8 @@
 // their middles are kept, except at the grid's boundary, which no sweep changes.
 #pragma once
 
+#include <vector>
+
 #include "kernels/himeno/problem.hpp"
 
 namespace warpmark::himeno {
@@ -56,6 +58,7 @@ struct Plan {
   int whole_tiles = 0;
   int cut_tiles = 0;
   int piece_length = 0;
+  int first_worker = 0;  ///< Of this launch.
   int workers = 0;
   // These workers belong to the pass's other launch, and `workers` does not count them.
   int first_skipped = 0;
@@ -65,6 +68,7 @@ struct Plan {
   std::int64_t steps = 0;  ///< How long the whole pass should take.
 
   [[nodiscard]] WARPMARK_HOST_DEVICE Share share_of(int worker) const {
+    worker += first_worker;
     if (worker >= first_skipped) worker += skipped;
     int tile = worker;
     Planes own = planes;
@@ -83,5 +87,9 @@ struct Plan {
 /// A pass over the edges alone would spend most of its steps on filling and draining the pipeline of sweeps. So the
 /// second call gets only inner pieces of the tiles that are cut, and the first all else. Either may have no worker.
 Plan plan_pass(const Grid& grid, const Portion& portion, const TileShape& tile, int workers_at_once);
+
+/// Over many waves, neighbouring tiles drift apart along i, and no longer find their overlaps in L2. A launch for each
+/// wave starts them together again. A short plan stays in one, and an empty one has none.
+std::vector<Plan> launches_of(const Plan& plan, int workers_at_once);
 
 }  // namespace warpmark::himeno

@@ -12,7 +12,7 @@ template <typename T, int Depth, typename Start>
 Pass<T> planned_pass(const char* kernel, TileShape tile, int at_once, Start start) {
   const auto run = [=](const Fields<T>& fields, const Portion& portion, int sweeps, double* gosa, cudaStream_t stream) {
     const Plan plan = plan_pass(fields.layout.grid, portion, tile, at_once);
-    if (plan.workers > 0) start(fields, plan, Sweeps<T, Depth>(sweeps, gosa), stream);
+    for (const Plan& launch : launches_of(plan, at_once)) start(fields, launch, Sweeps<T, Depth>(sweeps, gosa), stream);
   };
   return {kernel, Arrangement::kInterleaved, Depth, run};
 }
