@@ -20,12 +20,14 @@ rows=$(./bench --benchmark_list_tests --benchmark_filter="${1:--$left_out}")
 
 # share N: process N's part of the work, from 0.
 share() {
-  local own_rows
+  local batch
   export GTEST_TOTAL_SHARDS=$jobs GTEST_SHARD_INDEX=$1
   sanitize memcheck ./kernels_test --gtest_brief=1 --gtest_filter='*OnGpu*:-*OpenAcc*:*OpenMp*'
   sanitize racecheck ./kernels_test --gtest_brief=1 --gtest_filter='SharedMemoryOnGpu.*'
-  own_rows=$(split --number="r/$(($1 + 1))/$jobs" <<<"$rows" | paste --serial --delimiters='|')
-  [[ -z $own_rows ]] || sanitize memcheck --leak-check full ./bench --profile --require_gpu --benchmark_filter="^($own_rows)\$"
+  # A hundred rows at a time, since a filter's length has a limit.
+  split --number="r/$(($1 + 1))/$jobs" <<<"$rows" | xargs --no-run-if-empty --max-args=100 | while read -r batch; do
+    sanitize memcheck --leak-check full ./bench --profile --require_gpu --benchmark_filter="^(${batch// /|})\$" </dev/null
+  done
 }
 
 with_libraries() {
