@@ -7,47 +7,73 @@
 namespace warpmark {
 namespace {
 
-/// A card in a time that only sleeping moves. It has been seen at its full clock.
+/// A card in a time that only sleeping moves. Some rows have run at its usual clock.
 struct CoolDownTest : testing::Test {
-  void SetUp() override { cool_down.wait(); }
+  void SetUp() override { run_rows(5); }
+  void run_rows(int count) {
+    for (int row = 0; row < count; ++row) cool_down.wait();
+  }
 
   double now = 0;
-  double throttled_until = 0;
-  CoolDown cool_down{[this] { return now < throttled_until ? 1700 : 1980; },
-                     [this](double seconds) { now += seconds; }};
+  double odd_until = 0;
+  double odd_clock = 1700;
+  CoolDown cool_down{[this] { return now < odd_until ? odd_clock : 1980; }, [this](double seconds) { now += seconds; }};
 };
 
 TEST_F(CoolDownTest, ARowWaitsOnlyAsLongAsTheLastOnesThrottlingLasts) {
   EXPECT_EQ(now, 0);
-  throttled_until = 0.6;
-  cool_down.wait();
-  EXPECT_EQ(now, 0.75);
+  odd_until = 0.4;
+  run_rows(2);
+  EXPECT_EQ(now, 0.5);
 }
 
 TEST_F(CoolDownTest, TheRowThatThrottlesIsBlamedAndTheNextStartsRested) {
-  EXPECT_FALSE(cool_down.is_throttled(false));
-  throttled_until = 1;
-  EXPECT_TRUE(cool_down.is_throttled(false));
-  throttled_until = 0;
-  cool_down.wait();
+  EXPECT_FALSE(cool_down.is_throttled());
+  odd_until = 1;
+  EXPECT_TRUE(cool_down.is_throttled());
+  odd_until = 0;
+  run_rows(1);
   EXPECT_EQ(now, 0.25);
-  EXPECT_FALSE(cool_down.is_throttled(true)) << "NVML's cause is left over from the last row";
+  EXPECT_FALSE(cool_down.is_throttled(1782));
 }
 
-TEST_F(CoolDownTest, ACardThatIsAlwaysThrottledIsWaitedForOnceAndWarnedOfIfThereIsACause) {
-  throttled_until = 1e9;
-  for (int row = 0; row < 10; ++row) cool_down.wait();
-  EXPECT_EQ(now, 2);
-  EXPECT_FALSE(cool_down.is_throttled(false));
-  EXPECT_TRUE(cool_down.is_throttled(true));
+TEST_F(CoolDownTest, AnOvershootDoesNotBecomeTheUsualClock) {
+  odd_clock = 2030;
+  odd_until = 0.7;
+  EXPECT_FALSE(cool_down.is_throttled());
+  run_rows(10);
+  EXPECT_EQ(now, 0.75);
+  EXPECT_FALSE(cool_down.is_throttled());
+}
+
+TEST_F(CoolDownTest, ALastingDropCostsAFewRestsAndLaterThrottlingIsStillWaitedFor) {
+  odd_until = 1e9;
+  run_rows(100);
+  EXPECT_EQ(now, 2.25);
+  EXPECT_FALSE(cool_down.is_throttled());
+  EXPECT_TRUE(cool_down.is_throttled(1782));
+  odd_clock = 1500;
+  EXPECT_TRUE(cool_down.is_throttled());
+  odd_clock = 1700;
+  run_rows(1);
+  EXPECT_EQ(now, 2.5);
+}
+
+TEST_F(CoolDownTest, WithoutAReadingNothingWaitsOrIsBlamed) {
+  CoolDown blind([] { return 0; }, [this](double seconds) { now += seconds; });
+  blind.wait();
+  EXPECT_FALSE(blind.is_throttled(1782));
+  blind.wait();
+  EXPECT_EQ(now, 0);
 }
 
 TEST_F(CoolDownTest, ACeilingDoesNotDependOnWhatRanBefore) {
-  EXPECT_EQ(cool_down.best_rate([] { return 66.0; }), 66);
+  EXPECT_EQ(cool_down.settled_rate([] { return 66.0; }), 66);
   EXPECT_LT(now, 0.3);
   now = 0;
-  throttled_until = 0.4;
-  EXPECT_EQ(cool_down.best_rate([&] { return std::min(66.0, 54 + 10 * now); }), 66);
+  EXPECT_EQ(cool_down.settled_rate([&] { return std::min(66.0, 54 + 10 * now); }), 66);
+  now = 0;
+  EXPECT_EQ(cool_down.settled_rate([&] { return std::max(66.0, 67.5 - 5 * now); }), 66);
 }
 
 }  // namespace

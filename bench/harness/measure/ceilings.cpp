@@ -148,7 +148,7 @@ double Ceilings::get(Bound bound, Timer& timer, CoolDown& cool_down) {
   if (measured_.contains(bound)) return measured_.at(bound);
   // Arithmetic follows the clock, which the row before may have brought down. Memory and links hardly do.
   const auto once = [&] { return measure(bound, timer); };
-  const double rate = name_of(bound).counts_flops ? cool_down.best_rate(once) : once();
+  const double rate = name_of(bound).counts_flops ? cool_down.settled_rate(once) : once();
   return measured_[bound] = rate;
 }
 

@@ -1,34 +1,34 @@
-// A card stays throttled for a while after heavy work. What is measured next must not pay for that, or be blamed.
-// This goes by the clock as measured on the card: NVML learns of a change too late, often a row later.
+// A card stays throttled for a while after heavy work, and then its clock may overshoot. What is measured next must not
+// pay for that, or be blamed. This goes by the clock as measured on the card: NVML often learns of a change a row
+// later.
 #pragma once
 
+#include <deque>
 #include <functional>
 
 namespace warpmark {
 
 class CoolDown {
  public:
+  /// `read_clock` gives 0 if it cannot, and then no card counts as throttled.
   CoolDown(std::function<double()> read_clock, std::function<void(double seconds)> sleep);
 
-  /// Returns when the card is at its highest clock so far, and has rested if it was not. If one wait is in vain, the
-  /// card is always throttled, and there are no more.
+  /// If the clock has left its usual value, the card rests until it is back, or has settled at another.
   void wait();
 
-  /// Whether the clock has fallen since the wait. If NVML names a cause, it is enough that it is below the highest.
-  bool is_throttled(bool has_cause);
+  /// Whether the clock is well below its usual value, or below `least`.
+  bool is_throttled(double least = 0);
 
-  /// The highest of several rates, each measured after a rest, until two in a row agree.
-  double best_rate(const std::function<double()>& measure);
+  /// Measures again after a rest, until two rates in a row agree.
+  double settled_rate(const std::function<double()>& measure);
 
  private:
-  double clock();
+  [[nodiscard]] double usual_clock() const;
 
   std::function<double()> read_clock_;
   std::function<void(double)> sleep_;
-  double highest_ = 0;
-  double after_wait_ = 0;
+  std::deque<double> rested_;  // The clock after the last few waits.
   bool needs_rest_ = false;
-  bool gave_up_ = false;
 };
 
 }  // namespace warpmark

@@ -297,7 +297,9 @@ void Measurement::watch_card() {
   if (!spec_.needs_gpu || !monitor) return;
   for (const auto& [name, value] : monitor->readings()) state_.counters[name] = value;
   const std::string cause = monitor->throttle_cause();
-  if (instruments_.cool_down().is_throttled(!cause.empty()) && !is_sustained() && !record_.throttled) {
+  // A card that is always throttled has no better clock to be compared with than its nominal one.
+  const double least_hertz = cause.empty() ? 0 : 0.9 * 1e3 * device_attribute(cudaDevAttrClockRate);
+  if (instruments_.cool_down().is_throttled(least_hertz) && !is_sustained() && !record_.throttled) {
     record_.throttled = true;
     record_.warnings.insert("the card was throttled" + (cause.empty() ? "" : " by " + cause));
   }
