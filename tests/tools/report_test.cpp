@@ -200,5 +200,17 @@ TEST(Report, NeverOverwritesItsInput) {
   EXPECT_THAT(warpmark({"report", path, "-o", "/no/such/folder/x"}).err, HasSubstr("cannot write"));
 }
 
+TEST(Report, APictureShowsTheHeadlineFamilysLongestJobWithNearlyAllVariants) {
+  const json families =
+      json::parse(R"([{"name": "First", "order": 1}, {"name": "Star", "order": 2, "headline": true}])");
+  Rows rows{row("First/A/size:1", 1), row("Star/A/size:3", 300), row("Star/D/size:1", 1)};
+  for (const std::string variant : {"A", "B", "C"})
+    rows.insert(rows.end(), {row("Star/" + variant + "/size:1", 1), row("Star/" + variant + "/size:2", 20)});
+  const test::Scratch scratch;
+  const std::string run = run_text(rows, {{"warpmark_format", 1}, {"families", families}});
+  ASSERT_EQ(warpmark({"report", "-", "-o", scratch.path("chart.svg")}, run).exit_code, 0);
+  EXPECT_THAT(test::read_file(scratch.path("chart.svg")), HasSubstr(">Star/size:2"));
+}
+
 }  // namespace
 }  // namespace warpmark::tools

@@ -240,8 +240,11 @@ std::vector<Chart> charts_of(const Section& section, const std::vector<std::stri
 
 std::optional<Chart> headline_of(const Section& section, const std::vector<std::string>& runs) {
   const auto jobs = by_job(measured_in(section)).items;
-  const auto weight = [](const Entries& entries) {
-    return std::pair(entries.size(), point_of(entries.back()->in_run[0], "real_time").value_or(Point()).y);
+  std::size_t most = 0;
+  for (const auto& job : jobs) most = std::max(most, job.second.size());
+  const auto weight = [&](const Entries& entries) {
+    return std::pair(4 * entries.size() >= 3 * most,
+                     point_of(entries.back()->in_run[0], "real_time").value_or(Point()).y);
   };
   const auto best = std::max_element(jobs.begin(), jobs.end(),
                                      [&](const auto& a, const auto& b) { return weight(a.second) < weight(b.second); });

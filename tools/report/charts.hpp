@@ -65,7 +65,7 @@ std::vector<std::string> labels_of(const std::vector<Run>& runs);
 /// Lines for what sweeps a number, and bars for the rest.
 std::vector<Chart> charts_of(const Section& section, const std::vector<std::string>& runs);
 
-/// The variants of the section's longest-running job among those that have the most.
+/// The variants of the section's longest-running job among those that have at least three quarters of the most.
 std::optional<Chart> headline_of(const Section& section, const std::vector<std::string>& runs);
 
 /// None unless the run has ceilings, and rows on the card with both bytes and flops.

@@ -68,12 +68,13 @@ std::string claim_html(const JudgedClaim& judged, bool with_family) {
                      judged.value ? xml("(" + evidence_text(judged.claim, judged) + ")") : "");
 }
 
+bool is_headline(const Section& section) { return section.about != nullptr && section.about->headline; }
+
 std::string first_screen(const std::vector<Section>& sections, const std::vector<std::string>& labels,
                          const std::vector<JudgedClaim>& claims) {
   std::string html;
   for (const Section& section : sections) {
-    const auto chart =
-        section.about != nullptr && section.about->headline ? headline_of(section, labels) : std::nullopt;
+    const auto chart = is_headline(section) ? headline_of(section, labels) : std::nullopt;
     if (chart)
       html += "<div>" + figure_html(*chart) +
               "<small>A dashed line is 100% of the row's bound: what its measured ceiling allows.</small></div>";
@@ -284,7 +285,9 @@ std::string report_page(const std::vector<Run>& runs, const std::vector<Trend>& 
 }
 
 std::string headline_picture(const std::vector<Run>& runs) {
-  for (const Section& section : sections_of(runs)) {
+  std::vector<Section> sections = sections_of(runs);
+  std::ranges::stable_partition(sections, is_headline);
+  for (const Section& section : sections) {
     if (const auto chart = headline_of(section, labels_of(runs))) return bars_picture(*chart);
   }
   throw InputError("nothing to draw: no benchmark has a time");
