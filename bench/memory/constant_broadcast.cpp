@@ -82,7 +82,8 @@ const Family kFamily(
                  .over = "ConstantBroadcast<float>/Registers/table:1KiB/addresses:1",
                  .high = 1.25,
                  .era = era::kTeslaOn},
-                {.taught = "It is so too if that address is worked out at run time.",
+                {.taught =
+                     "Constant memory is as fast as a register when a warp's one address is worked out at run time.",
                  .row = "ConstantBroadcast<float>/UniformIndex/table:1KiB/addresses:1",
                  .over = "ConstantBroadcast<float>/Registers/table:1KiB/addresses:1",
                  .high = 1.25,
