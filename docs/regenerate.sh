@@ -18,8 +18,8 @@ publish() { if [[ -n $check ]]; then diff -u "$2" "$1"; else cp "$1" "$2"; fi; }
 page() {
   {
     printf '# %s\n\n' "$2"
-    echo "From \`./bench\`, with the distributed rows at XL, on an H100 80GB HBM3, [example/h100.json](example/h100.json), by \`docs/regenerate.sh\`."
-    echo "That run has the rows and claims of release 1.0.0: see [what has not run](hardware.md#not-run-on-hardware)."
+    echo "From \`./bench\` on an H100 80GB HBM3, by \`docs/regenerate.sh\`. [example/h100.json](example/h100.json) joins two processes on one"
+    echo "card, which each ran a part of the rows, without hardware counters."
     echo
     "$warpmark" "$3" "$run" --format markdown
   } >"$scratch/new"
