@@ -13,9 +13,11 @@ list(TRANSFORM concepts APPEND .cpp OUTPUT_VARIABLE concept_fixtures)
 add_library(warpmark_families OBJECT
   teaching.cpp generated/sources.cpp himeno/distributed.cpp himeno/himeno.cpp ${concept_fixtures})
 target_link_libraries(warpmark_families PUBLIC warpmark::harness warpmark_kernels PRIVATE warpmark_options)
-# These time no loop on the host, so -O3 would only make them slower to build.
-list(FILTER concept_fixtures INCLUDE REGEX "^(memory|modern)/")
-set_source_files_properties(${concept_fixtures} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+target_precompile_headers(warpmark_families PRIVATE <warpmark/warpmark.hpp>)
+# Fixtures that time no loop on the host build in half the time at -O1.
+list(FILTER concept_fixtures EXCLUDE REGEX "^execution/(mat_mul|vector_add)|^transfer/")
+set_source_files_properties(${concept_fixtures} himeno/distributed.cpp himeno/himeno.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 set(build_info ${CMAKE_CURRENT_BINARY_DIR}/generated/warpmark_build.hpp)
 add_custom_target(warpmark_build_info BYPRODUCTS ${build_info} VERBATIM COMMAND ${CMAKE_COMMAND}

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include <warpmark/text.hpp>
+
 namespace warpmark {
 namespace {
 
@@ -17,8 +19,8 @@ About::Code code_in(const std::string& file, const std::vector<Shown>& shown) {
   for (const Shown& each : shown) {
     std::string text;
     for (const std::string& name : each.functions)
-      text +=
-          (text.empty() ? "" : "\n") + function_in(embedded_sources().at(each.file.empty() ? file : each.file), name);
+      text += concat(text.empty() ? "" : "\n",
+                     function_in(embedded_sources().at(each.file.empty() ? file : each.file), name));
     code.excerpts.push_back({each.title, text});
   }
   return code;

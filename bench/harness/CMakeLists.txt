@@ -21,7 +21,9 @@ target_link_libraries(warpmark_harness
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:warpmark_options>)
 # These run outside the samples, so -O3 would only make them slower to build.
 file(GLOB untimed_sources cli/*.cpp report/*.cpp)
-set_source_files_properties(${untimed_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(${untimed_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+target_precompile_headers(warpmark_harness PRIVATE
+  "$<$<COMPILE_LANGUAGE:CXX>:<nlohmann/json.hpp$<ANGLE-R>;<warpmark/warpmark.hpp$<ANGLE-R>>")
 if(NOT PROJECT_IS_TOP_LEVEL)
   include(${PROJECT_SOURCE_DIR}/cmake/CudaStandard.cmake)
   warpmark_needs_cuda20(warpmark_harness)

@@ -82,7 +82,7 @@ std::string kernel_of(const std::string& target, int bits, int sums, const std::
 PeakKernel by_warps(const WarpInstruction& instruction) {
   const bool is_scalar = instruction.sum_registers == 1;
   const auto operand = [&](const char* name, int first, int count) {
-    return is_scalar ? concat(name, first) : "{" + registers(name, first, count) + "}";
+    return is_scalar ? concat(name, first) : concat("{", registers(name, first, count), "}");
   };
   const int steps = (is_scalar ? 16 : 2) * kChains;  // So that the loop's own instructions do not count.
   std::string round;
