@@ -286,7 +286,7 @@ std::string report_page(const std::vector<Run>& runs, const std::vector<Trend>& 
 
 std::string headline_picture(const std::vector<Run>& runs) {
   std::vector<Section> sections = sections_of(runs);
-  std::ranges::stable_partition(sections, is_headline);
+  std::stable_partition(sections.begin(), sections.end(), is_headline);
   for (const Section& section : sections) {
     if (const auto chart = headline_of(section, labels_of(runs))) return bars_picture(*chart);
   }
