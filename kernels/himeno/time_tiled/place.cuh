@@ -26,7 +26,7 @@ struct Place {
       return min(max(share.j.origin + dj, 0), layout.grid.nj - 1) * layout.row +
              min(max(share.k.origin + dk, 0), layout.grid.nk - 1);
     };
-    kept = share.j.keeps(y) && share.k.keeps(x);
+    kept = share.k.keeps(x) && share.j.keeps(y);
     column = column_at(y, x);
     rim_column = column_at(rim.y - 1, rim.x - 1);
   }
