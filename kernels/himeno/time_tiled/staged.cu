@@ -8,6 +8,8 @@
 //                                       round 0     round 1     round 2
 //   memory --bulk copy--> stage ------> sweep 0 --> sweep 1 --> sweep 2 --> to the next step
 //              from the last step ----> sweep 3 --> sweep 4 --> sweep 5 --> memory
+#include <limits>
+
 #include "kernels/himeno/time_tiled/planned_pass.cuh"
 #include "kernels/himeno/time_tiled/staged.cuh"
 #include "kernels/support/device_code.hpp"
@@ -144,14 +146,16 @@ struct Cluster {
 template <typename T>
 std::optional<Cluster> quickest_cluster(const Grid& grid) {
   std::optional<Cluster> quickest;
-  const auto steps_of = [&](const Cluster& cluster) {
-    return plan_pass(grid, {grid.interior_planes()}, cluster.tile, cluster.at_once).steps;
-  };
+  std::int64_t fewest_steps = std::numeric_limits<std::int64_t>::max();
   for (int blocks = 2; blocks <= kMostClusterBlocks; ++blocks) {
     const Cluster cluster{blocks,
                           {Tile<T>::kWidth, blocks * Tile<T>::kHeight, kDepth, kRing, kDepth + kLag},
                           resident_clusters(march_staged<T>, {dim3(blocks), kThreads, sizeof(Shared<T>)})};
-    if (cluster.at_once > 0 && (!quickest || steps_of(cluster) < steps_of(*quickest))) quickest = cluster;
+    if (cluster.at_once == 0) continue;
+    const std::int64_t steps = plan_pass(grid, {grid.interior_planes()}, cluster.tile, cluster.at_once).steps;
+    if (steps >= fewest_steps) continue;
+    fewest_steps = steps;
+    quickest = cluster;
   }
   return quickest;
 }
