@@ -3,6 +3,8 @@
 
 #include <tuple>
 
+#include <warpmark/handles.hpp>
+
 #include "kernels/himeno/solver.hpp"
 
 namespace warpmark::himeno {
@@ -33,19 +35,14 @@ double call(FortranSweep<T>* sweep, const Fields<T>& fields, Planes planes, doub
 }
 
 /// Tells OpenACC that an array is on the card already. gfortran's `deviceptr` hands the kernel a null pointer.
-class Present {
- public:
-  template <typename T>
-  Present(const T* on_card, std::int64_t count) : address_(const_cast<T*>(on_card)) {
-    acc_map_data(address_, address_, count * sizeof(T));
-  }
-  Present(const Present&) = delete;
-  Present& operator=(const Present&) = delete;
-  ~Present() { acc_unmap_data(address_); }
-
- private:
-  void* address_;
-};
+template <typename T>
+Owned<void*, acc_unmap_data> present(const T* on_card, std::int64_t count) {
+  void* const address = const_cast<T*>(on_card);
+  acc_map_data(address, address, count * sizeof(T));
+  Owned<void*, acc_unmap_data> mapping;
+  *mapping.put() = address;
+  return mapping;
+}
 
 }  // namespace
 
@@ -62,10 +59,10 @@ SolverPtr<T> fortran_open_acc(const Problem& problem) {
   require_open_acc();
   return offloaded_solver<T>(problem, [](const Fields<T>& fields, double* row_sums) {
     const Layout& layout = fields.layout;
-    const Present coefficients(fields.coefficients, layout.coefficients_size());
-    const Present pressure(fields.pressure, layout.pressure_size());
-    const Present out(fields.out, layout.pressure_size());
-    const Present sums(row_sums, std::int64_t{layout.grid.ni} * layout.grid.nj);
+    const auto coefficients = present(fields.coefficients, layout.coefficients_size());
+    const auto pressure = present(fields.pressure, layout.pressure_size());
+    const auto out = present(fields.out, layout.pressure_size());
+    const auto sums = present(row_sums, std::int64_t{layout.grid.ni} * layout.grid.nj);
     return call(std::get<FortranSweep<T>*>(kOffloaded), fields, layout.grid.interior_planes(), row_sums);
   });
 }
