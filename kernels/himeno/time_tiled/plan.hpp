@@ -63,8 +63,8 @@ struct Plan {
   // These workers belong to the pass's other launch, and `workers` does not count them.
   int first_skipped = 0;
   int skipped = 0;
-  int strip =
-      1;  ///< Tiles are counted in strips so wide that a wave is a square, and finds most of its overlaps in L2.
+  /// Tiles are counted in strips so wide that a wave is a square, and finds most of its overlaps in L2.
+  int strip = 1;
   std::int64_t steps = 0;  ///< How long the whole pass should take.
 
   [[nodiscard]] WARPMARK_HOST_DEVICE Share share_of(int worker) const {
