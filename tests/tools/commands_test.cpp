@@ -106,6 +106,19 @@ TEST_F(Commands, OneRunASideIsJudgedByWhatTheRowDependsOn) {
   EXPECT_EQ(verdict(100, 1.2, {{"clock", "gated_events"}, {"bound", "host_to_device"}}), "unsure ");
 }
 
+TEST_F(Commands, OnlyHostRowsAreAllowedMoreInAVirtualMachine) {
+  const auto verdict = [&](const char* depends_on, double ratio, bool is_virtual) {
+    const json fields{{"time_unit", "us"}, {"noise_pct", 0.2}, {"depends_on", depends_on}};
+    const json context{{"gpu_name", "H100"}, {"gpu_uuid", "A"}, {"virtual_machine", is_virtual}};
+    return column(compare_texts(run_text({row("a", 100, fields)}, context),
+                                run_text({row("a", 100 * ratio, fields)}, context), {"--format=json"}),
+                  "verdict");
+  };
+  EXPECT_EQ(verdict("host", 1.4, false), "slower ");
+  EXPECT_EQ(verdict("host", 1.4, true) + verdict("host", 1.7, true), "unsure slower ");
+  EXPECT_EQ(verdict("link", 1.4, true) + verdict("device", 1.06, true), "slower slower ");
+}
+
 TEST_F(Commands, ARowInCsvIsJudgedByWhatItDependsOnToo) {
   const auto verdict = [&](const std::string& kind) {
     const auto csv = [&](const std::string& time) {

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "tools/judge/machine.hpp"
 #include "tools/judge/noise_floor.hpp"
 
 namespace warpmark::tools {
@@ -19,7 +20,7 @@ std::vector<JudgedClaim> judge_claims(const Run& run, const Pattern& filter) {
     return figures;
   };
 
-  const Site site{run.about("gpu_class"), run.about("virtual_machine") == "true"};
+  const Site site{run.about("gpu_class"), is_virtual(run)};
   std::vector<JudgedClaim> judged;
   for (const Family& family : run.families) {
     for (const Claim& claim : family.claims) {

@@ -43,14 +43,18 @@ std::optional<Noise> typical_noise(const std::vector<double>& deviations) {
                static_cast<double>(std::min(kMostDegrees, deviations.size() / kRowsPerDegree))};
 }
 
+/// A virtual machine shares its cores, so its host rows move as much as they do between two machines.
+std::optional<double> floor_of(const Benchmark& row, Machines machines) {
+  return noise_floor(row, machines.are_same && !(machines.are_virtual && dependence_of(row) == "host"));
+}
+
 }  // namespace
 
-Ratio ratio_of_two_runs(const RowComparison& row, const Sides& sides, const Metric& metric, bool same_machine,
+Ratio ratio_of_two_runs(const RowComparison& row, const Sides& sides, const Metric& metric, Machines machines,
                         Intervals& intervals) {
   const Benchmark& base = *first_with(sides.base, Status::kMeasured);
   const Benchmark& now = *first_with(sides.now, Status::kMeasured);
-  const std::optional<double> floor =
-      noise_floor(base, same_machine) ? noise_floor(base, same_machine) : noise_floor(now, same_machine);
+  const std::optional<double> floor = floor_of(base, machines) ? floor_of(base, machines) : floor_of(now, machines);
   if (!floor || !follows_time(metric.name))
     return intervals.ratio(*row.base, *row.now, pooled_noise(*row.base, *row.now));
   return intervals.ratio_with_floor(*row.base, *row.now, std::hypot(*floor, std::max(own_noise(base), own_noise(now))));
@@ -78,7 +82,8 @@ Comparison compare(const std::vector<Run>& base, const std::vector<Run>& now, co
   require_something_compared(result);
 
   const std::optional<Noise> typical = typical_noise(deviations);
-  const bool same_machine = !identity_of(base[0]).empty() && identity_of(base[0]) == identity_of(now[0]);
+  const Machines machines{.are_same = !identity_of(base[0]).empty() && identity_of(base[0]) == identity_of(now[0]),
+                          .are_virtual = is_virtual(now[0])};
   Intervals intervals(measured.size(), kFalseAlarmRisk, kAssumedNoise);
   for (const auto& [index, sides] : measured) {
     RowComparison& row = result.rows[index];
@@ -86,7 +91,7 @@ Comparison compare(const std::vector<Run>& base, const std::vector<Run>& now, co
       row.ratio =
           is_judged_by_runs(sides, options.metric)
               ? intervals.ratio(*row.base, *row.now, with_suite_noise(pooled_noise(*row.base, *row.now), typical))
-              : ratio_of_two_runs(row, sides, options.metric, same_machine, intervals);
+              : ratio_of_two_runs(row, sides, options.metric, machines, intervals);
     }
     judge(row, sides, options.metric);
   }

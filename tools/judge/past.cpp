@@ -145,8 +145,8 @@ Comparison compare_with_past(const History& past, const std::vector<Run>& now, c
       widen_to_floor(level, course, floor_of(course, machine, options.metric), intervals);
       judge_by_level(*row, course.sides, level, courses, options.metric);
     } else if (row->base && row->now) {
-      if (has_ratio(*row))
-        row->ratio = ratio_of_two_runs(*row, course.sides, options.metric, machine == Machine::kSame, intervals);
+      const Machines machines{.are_same = machine == Machine::kSame, .are_virtual = is_virtual(now[0])};
+      if (has_ratio(*row)) row->ratio = ratio_of_two_runs(*row, course.sides, options.metric, machines, intervals);
       judge(*row, course.sides, options.metric);
     }
     result.rows.push_back(std::move(*row));
