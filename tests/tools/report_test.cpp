@@ -152,6 +152,16 @@ TEST(Report, NamesEachVariantOnceInTheRoofline) {
   EXPECT_THAT(page, HasSubstr(">Tiled</text>"));
 }
 
+TEST(Report, ANameThatWouldReachTheMarginStandsLeftOfItsPoint) {
+  const auto kernel = [](const std::string& name, double flops) {
+    return row(name, 1, {{"flops_per_second", flops}, {"bytes_per_second", 1e11}, {"pct_of_bound", 50}});
+  };
+  const std::string page = page_of({kernel("F/Add/n:1", 1e10), kernel("F/WideWideMm/n:1", 5e13)},
+                                   {{"ceilings", {{"dram_read", 3e12}, {"fma_float", 6e13}}}});
+  EXPECT_THAT(page, HasSubstr(R"("start">Add</text>)"));
+  EXPECT_THAT(page, HasSubstr(R"("end">WideWideMm</text>)"));
+}
+
 TEST(Report, MarkupAppearsAsText) {
   const std::string evil = "<script>'\"&";
   const json family{{"name", "F"},

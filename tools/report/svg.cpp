@@ -164,7 +164,8 @@ std::optional<Box> room_beside(double x, double y, const std::string& name, cons
   const double width = kCharacterWidth * static_cast<double>(width_of(name));
   for (const double left : {x + kGap, x - kGap - width}) {
     const Box box{left, y - kLineHeight / 2, left + width, y + kLineHeight / 2};
-    const bool is_inside = box.left > kLeft && box.right < frame.width && box.bottom < frame.bottom;
+    // The margin stays free, for names of wide letters.
+    const bool is_inside = box.left > kLeft && box.right < frame.right && box.bottom < frame.bottom;
     if (is_inside && std::ranges::none_of(taken, [&](const Box& other) { return box.meets(other); })) return box;
   }
   return std::nullopt;
