@@ -102,6 +102,11 @@ TEST(Harness, ASustainedRowIsKeptRunningAndTimedInItsSecondHalf) {
   EXPECT_EQ(run.json.at("context").at("timing_mode"), "sustained");
 }
 
+TEST(Harness, TheContextSaysWhetherCountersWereAskedFor) {
+  EXPECT_EQ(faulty("Cpu/Right").json.at("context").at("hardware_counters"), "off");
+  EXPECT_EQ(faulty("Cpu/Right", {"--hardware_counters"}).json.at("context").at("hardware_counters"), "on");
+}
+
 TEST(Harness, AReferenceIsComputedOnceForEachJobOfAFamily) {
   const BenchRun run = faulty("^Reference");
   std::vector<int> computed_as;

@@ -119,6 +119,17 @@ TEST_F(Commands, OnlyHostRowsAreAllowedMoreInAVirtualMachine) {
   EXPECT_EQ(verdict("link", 1.4, true) + verdict("device", 1.06, true), "slower slower ");
 }
 
+TEST_F(Commands, RunsThatWereTimedInDifferentWaysGetAWarning) {
+  const auto out = [&](const json& base, const json& now) {
+    return compare_texts(run_text({row("a", 1)}, base), run_text({row("a", 1)}, now)).out;
+  };
+  const json plain{{"timing_mode", "burst"}, {"hardware_counters", "off"}};
+  EXPECT_THAT(out(plain, {{"timing_mode", "sustained"}}), HasSubstr("way of timing differs"));
+  EXPECT_THAT(out(plain, {{"hardware_counters", "on"}}),
+              HasSubstr("hardware counters differs: off in the base, on now"));
+  EXPECT_THAT(out(plain, plain) + out({{"timing_mode", "burst"}}, plain), Not(HasSubstr("differs")));
+}
+
 TEST_F(Commands, ARowInCsvIsJudgedByWhatItDependsOnToo) {
   const auto verdict = [&](const std::string& kind) {
     const auto csv = [&](const std::string& time) {

@@ -31,15 +31,17 @@ bool names_hardware(const std::string& key) {
 }  // namespace
 
 std::vector<Difference<std::string>> context_differences(const std::vector<Run>& base, const std::vector<Run>& now) {
-  constexpr std::array<std::pair<const char*, const char*>, 9> kFacts{{{"gpu_name", "GPU"},
-                                                                       {"timing_mode", "way of timing"},
-                                                                       {"gpu_driver", "driver"},
-                                                                       {"cuda_toolkit", "CUDA toolkit"},
-                                                                       {"build_type", "build type"},
-                                                                       {"library_build_type", "library's build type"},
-                                                                       {"cpu_model", "CPU"},
-                                                                       {"num_cpus", "CPU count"},
-                                                                       {"mhz_per_cpu", "CPU MHz"}}};
+  constexpr std::array<std::pair<const char*, const char*>, 10> kFacts{
+      {{"gpu_name", "GPU"},
+       {"timing_mode", "way of timing"},
+       {"hardware_counters", "use of hardware counters"},
+       {"gpu_driver", "driver"},
+       {"cuda_toolkit", "CUDA toolkit"},
+       {"build_type", "build type"},
+       {"library_build_type", "library's build type"},
+       {"cpu_model", "CPU"},
+       {"num_cpus", "CPU count"},
+       {"mhz_per_cpu", "CPU MHz"}}};
   std::vector<Difference<std::string>> differences;
   for (const auto& [key, title] : kFacts) {
     const std::string before = values_of(base, key);

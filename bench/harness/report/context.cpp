@@ -79,6 +79,7 @@ RunContext describe_run(const benchmark::BenchmarkReporter::Context& library_con
                     {"build_type", or_unknown(session.options().build.type)},
                     {"cuda_toolkit", cuda_version_text(CUDART_VERSION)}};
   context.fields["timing_mode"] = mode_of(session.options());
+  context.fields["hardware_counters"] = session.options().hardware_counters ? "on" : "off";
   if (const auto& gpu = session.search().gpu) context.fields.update(gpu_fields(*gpu, session.instruments().monitor()));
   // What the user gives with --benchmark_context wins, so that a packaged build can be told its commit.
   for (const auto& [key, value] : library::custom_context()) context.fields[key] = value;
