@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <warpmark/device.hpp>
+
 #include "tests/helpers/mechanism_test.hpp"
 
 namespace warpmark::test {
@@ -9,13 +11,15 @@ namespace {
 
 /// A second on a card of 100 multiprocessors at 1 GHz, in which every unit could do 100 of its work.
 Limiter limiter_for(MetricValues counts, double blocks = 1e4, double active_cycles = 1e11) {
-  for (const std::string& metric : limiter_metrics())
-    counts.try_emplace(metric, metric.ends_with("per_second") ? 100 : 1);
-  counts["sm__cycles_elapsed.avg.per_second"] = 1e9;
-  counts["sm__cycles_active.sum.peak_sustained_elapsed.per_second"] = 1e11;
+  MetricValues peaks{{"sm__cycles_elapsed.avg.per_second", 1e9},
+                     {"sm__cycles_active.sum.peak_sustained_elapsed.per_second", 1e11}};
+  for (const std::string& metric : limiter_metrics()) {
+    counts.try_emplace(metric, 1);
+    peaks.try_emplace(metric, 100);
+  }
   counts["sm__cycles_active.sum"] = active_cycles;
   counts["sm__ctas_launched.sum"] = blocks;
-  return find_limiter(counts, 1).value_or(Limiter{});
+  return find_limiter(counts, peaks, 1).value_or(Limiter{});
 }
 
 TEST(Limiter, IsTheBusiestUnitIfThatIsNearItsPeak) {
@@ -78,6 +82,17 @@ TEST_F(LimiterOnGpu, AFullTextureUnitOrConstantCacheIsNotLatency) {
     EXPECT_EQ(limiter_of(row), "L1") << family;
     EXPECT_THAT(field_of(row, "busiest_unit"), testing::StartsWith(unit));
   }
+}
+
+// Both figures are over the same time, so this tests the peak alone.
+TEST_F(LimiterOnGpu, AShortRowsLoadIsWhatItsInstructionsImply) {
+  constexpr int kSchedulers = 4;  // Of a multiprocessor. Each issues an instruction a cycle.
+  const std::string row = "Without/block:128/resident:2";
+  if (!count("Barrier<float>", row)) return;
+  if (field_of(row, "busiest_unit") != "instruction issue") GTEST_SKIP() << "on this card another unit is busier";
+  const double cycles = of(row, "real_time") * 1e3 * of(row, "sm_clock_mhz");
+  const double slots = cycles * kSchedulers * device_attribute(cudaDevAttrMultiProcessorCount);
+  EXPECT_NEAR(of(row, "busiest_unit_pct") / (100 * of(row, "instructions") / slots), 1, 0.08);
 }
 
 TEST_F(LimiterOnGpu, AnyMetricCanBeAddedAndAnUnknownOneIsRefused) {

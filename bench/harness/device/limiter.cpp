@@ -66,50 +66,60 @@ double value_of(const MetricValues& metrics, const std::string& name) {
   return found == metrics.end() || !std::isfinite(found->second) ? 0 : found->second;
 }
 
-// Over the row's own time: CUPTI's percentages are of its whole range, which includes its own overhead.
-double busy_pct(const MetricValues& metrics, const Unit& unit, double seconds) {
-  const double per_second = unit.cycles_each > 0 ? value_of(metrics, peak_of(kActiveCycles)) / unit.cycles_each
-                                                 : value_of(metrics, peak_of(unit.metric));
-  const double peak = per_second * seconds;
-  return peak > 0 ? std::min(100 * value_of(metrics, unit.metric) / peak, 100.0) : 0;
-}
+/// A counted run, and what the card could have done in its time.
+struct Load {
+  const MetricValues& counts;
+  const MetricValues& peaks;
+  double seconds;
 
-/// The multiprocessors are mostly idle, and not because a few blocks run for long.
-bool waits_for_launches(const MetricValues& metrics, double seconds) {
-  constexpr double kShortBlockSeconds = 5e-6;  // About two launches.
-  const double cycles_per_block = value_of(metrics, kActiveCycles) / value_of(metrics, kBlocks);
-  return busy_pct(metrics, kMultiprocessors, seconds) < 50 &&
-         cycles_per_block < kShortBlockSeconds * value_of(metrics, kCyclesPerSecond);
-}
+  // Over the row's own time: CUPTI's percentages are of its whole range, which includes its own overhead.
+  [[nodiscard]] double busy_pct(const Unit& unit) const {
+    const double per_second = unit.cycles_each > 0 ? value_of(peaks, peak_of(kActiveCycles)) / unit.cycles_each
+                                                   : value_of(peaks, peak_of(unit.metric));
+    const double peak = per_second * seconds;
+    return peak > 0 ? std::min(100 * value_of(counts, unit.metric) / peak, 100.0) : 0;
+  }
+
+  /// The multiprocessors are mostly idle, and not because a few blocks run for long.
+  [[nodiscard]] bool waits_for_launches() const {
+    constexpr double kShortBlockSeconds = 5e-6;  // About two launches.
+    const double cycles_per_block = value_of(counts, kActiveCycles) / value_of(counts, kBlocks);
+    return busy_pct(kMultiprocessors) < 50 && cycles_per_block < kShortBlockSeconds * value_of(peaks, kCyclesPerSecond);
+  }
+};
 
 }  // namespace
 
 std::vector<std::string> limiter_metrics() {
   std::vector<std::string> names{kSharedWavefronts, kActiveCycles, peak_of(kActiveCycles), kCyclesPerSecond, kBlocks};
-  for (const Unit& unit : kUnits) names.insert(names.end(), {unit.metric, peak_of(unit.metric)});
+  for (const Unit& unit : kUnits) {
+    names.emplace_back(unit.metric);
+    if (unit.cycles_each == 0) names.push_back(peak_of(unit.metric));
+  }
   for (const Stall& stall : kStalls) names.push_back(metric_of(stall));
   return names;
 }
 
-std::optional<Limiter> find_limiter(const MetricValues& metrics, double seconds) {
+std::optional<Limiter> find_limiter(const MetricValues& counts, const MetricValues& peaks, double seconds) {
   constexpr double kSaturatedPct = 60;  // Where Nsight Compute stops blaming latency.
-  if (value_of(metrics, kBlocks) == 0) return std::nullopt;
-  Unit unit = std::ranges::max(kUnits, {}, [&](const Unit& each) { return busy_pct(metrics, each, seconds); });
+  if (value_of(counts, kBlocks) == 0) return std::nullopt;
+  const Load load{counts, peaks, seconds};
+  Unit unit = std::ranges::max(kUnits, {}, [&](const Unit& each) { return load.busy_pct(each); });
   const Stall stall =
-      std::ranges::max(kStalls, {}, [&](const Stall& each) { return value_of(metrics, metric_of(each)); });
+      std::ranges::max(kStalls, {}, [&](const Stall& each) { return value_of(counts, metric_of(each)); });
   // L1 and shared memory are one unit.
-  if (unit.metric == kWavefronts && 2 * value_of(metrics, kSharedWavefronts) > value_of(metrics, unit.metric))
+  if (unit.metric == kWavefronts && 2 * value_of(counts, kSharedWavefronts) > value_of(counts, unit.metric))
     unit = {"the pipe for shared memory and shuffles", "shared memory", kWavefronts};
 
-  Limiter found{unit.limiter, unit.name, busy_pct(metrics, unit, seconds), stall.name, ""};
+  Limiter found{unit.limiter, unit.name, load.busy_pct(unit), stall.name, ""};
   std::string why = concat(unit.name, " is ", std::lround(found.busy_pct), "% busy");
-  if (found.busy_pct < kSaturatedPct && waits_for_launches(metrics, seconds)) {
+  if (found.busy_pct < kSaturatedPct && load.waits_for_launches()) {
     found.name = "launch";
     why = "the kernels are so short that the card is mostly idle";
   } else if (found.busy_pct < kSaturatedPct) {
     found.name = "latency";
     why = concat("no unit is over ", std::ceil(found.busy_pct), "% busy, and warps mostly wait for ", stall.waits_for);
-    if (!metrics.contains(kDramBytes)) why += " (or by DRAM, whose bytes this chip cannot count)";
+    if (!counts.contains(kDramBytes)) why += " (or by DRAM, whose bytes this chip cannot count)";
   }
   found.sentence = concat("limited by ", found.name, ": ", why);
   return found;

@@ -20,7 +20,8 @@ struct Limiter {
 
 std::vector<std::string> limiter_metrics();
 
-/// `seconds` is the measured time of the run that was counted. None if it started no kernel.
-std::optional<Limiter> find_limiter(const MetricValues& metrics, double seconds);
+/// `seconds` is the measured time of the run that gave the `counts`. None if it started no kernel.
+/// The `peaks` are the same metrics over a long run: around a short one the card idles, and its clock reads too low.
+std::optional<Limiter> find_limiter(const MetricValues& counts, const MetricValues& peaks, double seconds);
 
 }  // namespace warpmark

@@ -22,6 +22,12 @@ __global__ void blocking_kernel(volatile BlockingFlags* flags, cuda::std::chrono
   }
 }
 
+__global__ void spin_kernel(cuda::std::chrono::nanoseconds length) {
+  using Clock = cuda::std::chrono::system_clock;
+  const auto end = Clock::now() + length;
+  while (Clock::now() < end) continue;
+}
+
 // It starts and ends on a step of the timer, so it does not matter how coarse those are.
 __device__ double cycles_per_second() {
   using Clock = cuda::std::chrono::system_clock;
@@ -74,11 +80,18 @@ __global__ void multiply_add_kernel(DeviceSpan<T> out, T factor) {
   if (thread_index() < out.size) out[thread_index()] = sum;
 }
 
+cuda::std::chrono::nanoseconds duration_of(double seconds) {
+  return cuda::std::chrono::nanoseconds(static_cast<long long>(seconds * 1e9));
+}
+
 }  // namespace
 
 void block_stream(volatile BlockingFlags* flags, double timeout_seconds, cudaStream_t stream) {
-  const cuda::std::chrono::nanoseconds timeout(static_cast<long long>(timeout_seconds * 1e9));
-  launch(blocking_kernel, {1, 1}, stream, flags, timeout);
+  launch(blocking_kernel, {1, 1}, stream, flags, duration_of(timeout_seconds));
+}
+
+void spin(double seconds, cudaStream_t stream) {
+  launch(spin_kernel, one_wave(spin_kernel, 1), stream, duration_of(seconds));
 }
 
 void measure_clock(double* hertz, cudaStream_t stream) { launch(clock_kernel, {1, 1}, stream, hertz); }

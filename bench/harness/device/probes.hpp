@@ -18,6 +18,9 @@ struct BlockingFlags {
 /// Holds the stream until the host sets `released`, or until the time is up.
 void block_stream(volatile BlockingFlags* flags, double timeout_seconds, cudaStream_t stream);
 
+/// Keeps every multiprocessor awake, with next to no work.
+void spin(double seconds, cudaStream_t stream);
+
 /// Counts a multiprocessor's cycles for a tenth of a millisecond.
 void measure_clock(double* hertz, cudaStream_t stream);
 

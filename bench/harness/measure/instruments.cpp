@@ -35,14 +35,22 @@ GpuTimer& Instruments::gpu_timer() {
 Counted Instruments::count(const Job& job, double seconds) {
   Counted counted;
   with_cupti([&](CuptiSession& cupti) {
+    if (peaks_.empty()) peaks_ = count_peaks(cupti);
     const auto prepare = [&] {
       gpu_timer().prepare(job, job.cache);
       cuda_check(cudaDeviceSynchronize());
     };
     const MetricValues metrics = cupti.collect(prepare, [&] { gpu_timer().time_plainly(job); });
-    counted = {hardware_counters(metrics, job.operations, own_metrics_), find_limiter(metrics, seconds)};
+    counted = {hardware_counters(metrics, job.operations, own_metrics_), find_limiter(metrics, peaks_, seconds)};
   });
   return counted;
+}
+
+MetricValues Instruments::count_peaks(CuptiSession& cupti) {
+  constexpr double kLongRunSeconds = 0.02;  // Some hundred times what CUPTI takes to start and stop.
+  const Job spin{.run = [](cudaStream_t stream) { probes::spin(kLongRunSeconds, stream); }};
+  cool_down_.wait();
+  return cupti.collect([] {}, [&] { gpu_timer().time_plainly(spin); });
 }
 
 void Instruments::with_cupti(const std::function<void(CuptiSession&)>& work) {

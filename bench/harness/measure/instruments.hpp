@@ -38,6 +38,7 @@ class Instruments {
   Counted count(const Job& job, double seconds);
 
  private:
+  MetricValues count_peaks(CuptiSession& cupti);
   /// If the counters cannot be had it says so once, and from then on does nothing.
   void with_cupti(const std::function<void(CuptiSession&)>& work);
 
@@ -48,6 +49,7 @@ class Instruments {
   std::optional<Monitor> monitor_;
   CoolDown cool_down_;
   std::optional<CuptiSession> cupti_;
+  MetricValues peaks_;
   bool counters_refused_ = false;
 };
 
