@@ -52,6 +52,15 @@ bool expect_each_point_once(const Grid& grid, Planes inner, const TileShape& til
   return plan.workers > 0;
 }
 
+constexpr TileShape kAsync{.width = 32, .height = 24, .depth = 4, .ring = 4, .overlap_k = 4};
+
+TEST(TilePlan, AWiderOverlapStartsEveryTileOnALine) {
+  const Grid grid{256, 256, 512};
+  const std::vector<Share> shares = shares_of({plan_pass(grid, {grid.interior_planes()}, kAsync, 132)});
+  EXPECT_GE(shares.size(), 14 * 21);
+  for (const Share& share : shares) EXPECT_EQ(share.k.origin * 16 % 128, 0);
+}
+
 TEST(TilePlan, GivesEachInteriorPointOneWriter) {
   std::mt19937 random(7);
   const auto up_to = [&](int most) { return std::uniform_int_distribution(3, most)(random); };
@@ -60,6 +69,7 @@ TEST(TilePlan, GivesEachInteriorPointOneWriter) {
     SCOPED_TRACE(testing::Message() << grid.ni << "x" << grid.nj << "x" << grid.nk);
     EXPECT_FALSE(expect_each_point_once(grid, {}, {32, 32, 5, 6}, up_to(12)));
     EXPECT_FALSE(expect_each_point_once(grid, {}, {32, 12, 3, 5}, up_to(140)));
+    EXPECT_FALSE(expect_each_point_once(grid, {}, kAsync, up_to(140)));
   }
 }
 

@@ -14,15 +14,16 @@ constexpr int kPlanesForHalo = 1;  // Sending a plane over a fast link takes abo
 
 /// How many tiles along k a wave has if it is as wide as high.
 int square_side(const TileShape& tile, int at_once) {
-  const int overlaps = 2 * (tile.depth - 1);
-  return std::max(1, static_cast<int>(std::sqrt(1.0 * at_once * (tile.height - overlaps) / (tile.width - overlaps))));
+  const double kept_height = tile.height - 2 * (tile.depth - 1);
+  const double kept_width = tile.width - 2 * tile.overlap_k;
+  return std::max(1, static_cast<int>(std::sqrt(at_once * kept_height / kept_width)));
 }
 
 class Planner {
  public:
   Planner(const Grid& grid, Planes planes, const TileShape& tile, int at_once)
       : uncut_{.j = {grid.nj, tile.height, tile.depth - 1},
-               .k = {grid.nk, tile.width, tile.depth - 1},
+               .k = {grid.nk, tile.width, tile.overlap_k},
                .planes = planes,
                .strip = square_side(tile, at_once)},
         tiles_(uncut_.j.tiles() * uncut_.k.tiles()),

@@ -11,11 +11,12 @@
 namespace warpmark::himeno {
 
 struct TileShape {
-  int width = 0;         ///< Along k.
-  int height = 0;        ///< Along j.
-  int depth = 0;         ///< Sweeps.
-  int ring = 0;          ///< The kernel makes its steps so many at a time.
-  int lead = 2 * depth;  ///< The steps that fill the pipeline of sweeps and drain it.
+  int width = 0;              ///< Along k.
+  int height = 0;             ///< Along j.
+  int depth = 0;              ///< Sweeps.
+  int ring = 0;               ///< The kernel makes its steps so many at a time.
+  int lead = 2 * depth;       ///< The steps that fill the pipeline of sweeps and drain it.
+  int overlap_k = depth - 1;  ///< The columns on either side that are not kept. No fewer than this will do.
 };
 
 /// A tile along one side of the grid.
