@@ -64,6 +64,24 @@ struct Sweeps {
   }
 };
 
+/// A copy of the pressure around a thread's columns. They share their neighbours, which saves reads of shared memory.
+template <typename T, int Columns>
+struct Patch {
+  T values[Columns + 2][3];
+
+  /// `read(dj, dk)` counts from the first column.
+  template <typename Read>
+  __device__ explicit Patch(const Read& read) {
+#pragma unroll
+    for (int dj = -1; dj <= Columns; ++dj) {
+      for (int dk = -1; dk <= 1; ++dk) values[1 + dj][1 + dk] = read(dj, dk);
+    }
+  }
+  __device__ auto around(int column) const {
+    return [this, column](int dj, int dk) { return values[1 + column + dj][1 + dk]; };
+  }
+};
+
 /// One sweep of one column. The stencil is regrouped by plane, so that each is read from shared memory only once.
 template <typename T>
 class RunningSweep {

@@ -1,4 +1,4 @@
-// Where a thread is in its block's tile, for the portable kernel, whose threads fetch their own points.
+// Where a thread is in its block's tile, for the two portable kernels, whose threads fetch their own points.
 #pragma once
 
 #include "kernels/himeno/time_tiled/plan.hpp"
@@ -12,9 +12,9 @@ struct Place {
   static_assert(kRimPoints <= Tile::kThreads, "each point of the rim needs a thread to load it");
 
   int x = threadIdx.x % Tile::kWidth;
-  int y = threadIdx.x / Tile::kWidth;
-  unsigned column;  // Its offset in a plane.
-  bool kept;
+  int y = threadIdx.x / Tile::kWidth * Tile::kColumns;  // Of its first column. The others follow along j.
+  unsigned columns[Tile::kColumns];                     // Their offsets in a plane.
+  bool kept[Tile::kColumns];
 
   // The rim is the frame, one point wide, that sweep 0 reads around the tile. The first threads load a point each.
   bool loads_rim = threadIdx.x < kRimPoints;
@@ -26,8 +26,10 @@ struct Place {
       return min(max(share.j.origin + dj, 0), layout.grid.nj - 1) * layout.row +
              min(max(share.k.origin + dk, 0), layout.grid.nk - 1);
     };
-    kept = share.k.keeps(x) && share.j.keeps(y);
-    column = column_at(y, x);
+    for (int n = 0; n < Tile::kColumns; ++n) {
+      kept[n] = share.k.keeps(x) && share.j.keeps(y + n);
+      columns[n] = column_at(y + n, x);
+    }
     rim_column = column_at(rim.y - 1, rim.x - 1);
   }
 

@@ -17,6 +17,7 @@ struct Tiling {
   // After how many of a step's sweeps the next loads start. Early hides more latency, and late needs fewer registers.
   static constexpr int kLoadAfter = LoadAfter;
   static constexpr int kDepth = Depth;
+  static constexpr int kColumns = 1;  // Of a thread.
   static constexpr int kWidth = kWarpSize;
   static constexpr int kHeight = Height;
   static constexpr int kThreads = kWidth * kHeight;
@@ -51,9 +52,9 @@ __global__ void __launch_bounds__(Tile::kThreads, 1)
     const std::int64_t origin = origin_of(fields.layout, plane);
     const T* const pressure = fields.pressure + origin;
     if (at.loads_rim) arriving_rim = pressure[at.rim_column];
-    arriving = pressure[at.column];
+    arriving = pressure[at.columns[0]];
 #pragma unroll
-    for (int n = 0; n < Coefficients::kPacks; ++n) into.packs[n] = packs_of(fields, n)[origin + at.column];
+    for (int n = 0; n < Coefficients::kPacks; ++n) into.packs[n] = packs_of(fields, n)[origin + at.columns[0]];
   };
 
   Coefficients ring[kRing] = {};
@@ -79,13 +80,13 @@ __global__ void __launch_bounds__(Tile::kThreads, 1)
         const auto p = [&, centre = value](int dj, int dk) {
           return dj == 0 && dk == 0 ? centre : planes[sweep][1 + at.y + dj][1 + at.x + dk];
         };
-        const bool counts = at.kept & share.planes.holds(step - sweep - 1);
+        const bool counts = at.kept[0] & share.planes.holds(step - sweep - 1);
         value = running[sweep].finish(p, of_age(sweep + 1), sweeps.omega[sweep], counts, squares[sweep]);
         running[sweep].begin(p, of_age(sweep));
         if (Tile::kLoadAfter == sweep + 1) load_plane(step + 1, of_age(-1));
       }
-      if (at.kept && share.planes.holds(step - kDepth))
-        fields.out[origin_of(fields.layout, step - kDepth) + at.column] = value;
+      if (at.kept[0] && share.planes.holds(step - kDepth))
+        fields.out[origin_of(fields.layout, step - kDepth) + at.columns[0]] = value;
     }
   }
   add_to_gosa(squares, sweeps);

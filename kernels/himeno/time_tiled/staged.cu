@@ -24,24 +24,6 @@ namespace warpmark::himeno {
 namespace staged {
 namespace {
 
-/// A copy of the pressure around a thread's columns. They share their neighbours, which saves reads of shared memory.
-template <typename T>
-struct Patch {
-  T values[Tile<T>::kColumns + 2][3];
-
-  /// `read(dj, dk)` counts from the first column.
-  template <typename Read>
-  __device__ explicit Patch(const Read& read) {
-#pragma unroll
-    for (int dj = -1; dj <= Tile<T>::kColumns; ++dj) {
-      for (int dk = -1; dk <= 1; ++dk) values[1 + dj][1 + dk] = read(dj, dk);
-    }
-  }
-  __device__ auto around(int column) const {
-    return [this, column](int dj, int dk) { return values[1 + column + dj][1 + dk]; };
-  }
-};
-
 /// How many steps ago the plane arrived that a sweep receives.
 [[maybe_unused]] __device__ constexpr int age_of(int sweep) { return sweep + sweep / kRounds; }
 
@@ -80,17 +62,17 @@ __global__ void __launch_bounds__(kThreads, 1)
       Stage<T>& stage = shared.stages[turn % kStages];
       const auto of_age = [&](int column, int age) -> auto& { return rings[column][(turn - age + kRing) % kRing]; };
       const auto input_of = [&](int sweep) {
-        return Patch<T>([&](int dj, int dk) {
+        return Patch<T, kColumns>([&](int dj, int dk) {
           if (sweep == 0) return stage.pressure[1 + y + dj][staged_x + dk];
           const bool is_own = dk == 0 && dj >= 0 && dj < kColumns;
           return is_own ? made[sweep - 1][dj] : shared.planes[sweep - 1][1 + y + dj][1 + x + dk];
         });
       };
-      const auto begin = [&](int sweep, const Patch<T>& p) {
+      const auto begin = [&](int sweep, const Patch<T, kColumns>& p) {
 #pragma unroll
         for (int n = 0; n < kColumns; ++n) running[n][sweep].begin(p.around(n), of_age(n, age_of(sweep)));
       };
-      const auto finish = [&](int sweep, const Patch<T>& p) {
+      const auto finish = [&](int sweep, const Patch<T, kColumns>& p) {
         const int plane = corner.z + step - age_of(sweep) - 1;
         T with_this_plane = squares[sweep];
 #pragma unroll
@@ -115,14 +97,14 @@ __global__ void __launch_bounds__(kThreads, 1)
       for (int round = 0; round < kRounds; ++round) {
 #pragma unroll
         for (int sweep = round + kRounds; sweep >= 0; sweep -= kRounds) {
-          const Patch<T> p = input_of(sweep);
+          const Patch<T, kColumns> p = input_of(sweep);
           finish(sweep, p);
           if (sweep > 0) begin(sweep, p);
         }
         seam.send(round, made);
         if (round == kRounds - 1) {
           // Only now are the oldest coefficients done with, and the new ones can take their registers.
-          const Patch<T> arrived = input_of(0);
+          const Patch<T, kColumns> arrived = input_of(0);
           for (int n = 0; n < kColumns; ++n) of_age(n, 0) = stage.coefficients_at(y + n, x);
           begin(0, arrived);
         }
