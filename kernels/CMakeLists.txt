@@ -2,7 +2,7 @@ add_library(warpmark_kernels STATIC
   support/blas.cpp support/busy_work.cu support/host_array.cpp support/texture.cpp
   himeno/checks.cpp himeno/cpu.cpp himeno/device_arrays.cu himeno/fused.cu himeno/offloaded.cpp himeno/open_mp.cpp
   himeno/passes.cpp himeno/ports.cu himeno/resident/resident.cu
-  himeno/time_tiled/plan.cpp himeno/time_tiled/portable.cu himeno/time_tiled/staged.cu
+  himeno/time_tiled/async.cu himeno/time_tiled/plan.cpp himeno/time_tiled/portable.cu himeno/time_tiled/staged.cu
   himeno/distributed/cpu_ranks.cpp himeno/distributed/distributed.cpp himeno/distributed/gpu_ranks.cpp
   himeno/distributed/host_exchange.cpp himeno/distributed/placement.cpp himeno/distributed/slabs.cpp)
 list(TRANSFORM concepts APPEND .c* OUTPUT_VARIABLE patterns)

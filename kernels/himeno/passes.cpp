@@ -2,10 +2,10 @@
 #include "kernels/himeno/passes.hpp"
 
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 #include "kernels/himeno/device_arrays.hpp"
-#include "kernels/himeno/solver.hpp"
 
 namespace warpmark::himeno {
 namespace {
@@ -37,9 +37,19 @@ class SwappingSolver final : public PassSolver<T> {
   Pass<T> pass_;
 };
 
+/// The async kernel's tall tiles overlap less, but a small grid has too few of them to fill the card.
+template <typename T>
+Pass<T> quickest_portable_pass(const Grid& grid) {
+  Pass<T> plain = portable_pass<T>();
+  if constexpr (std::is_same_v<T, float>) {
+    if (const auto async = async_pass(); async && async->cost(grid) < plain.cost(grid)) return *async;
+  }
+  return plain;
+}
+
 template <typename T>
 Pass<T> tiled_pass(TiledKernel kernel, const Grid& grid) {
-  if (kernel == TiledKernel::kPortable) return portable_pass<T>();
+  if (kernel == TiledKernel::kPortable) return quickest_portable_pass<T>(grid);
   if (auto staged = staged_pass<T>(grid)) return *staged;
   throw CannotRun("the staged kernel needs compute capability 9 or 10, and a build for it with CUDA 12.1 or later");
 }
@@ -47,8 +57,13 @@ Pass<T> tiled_pass(TiledKernel kernel, const Grid& grid) {
 }  // namespace
 
 template <typename T>
+PassSolverPtr<T> pass_solver(const Problem& problem, Pass<T> pass) {
+  return std::make_unique<SwappingSolver<T>>(problem, std::move(pass));
+}
+
+template <typename T>
 PassSolverPtr<T> fused(const Problem& problem) {
-  return std::make_unique<SwappingSolver<T>>(problem, fused_pass<T>());
+  return pass_solver(problem, fused_pass<T>());
 }
 
 template <typename T>
@@ -64,9 +79,11 @@ int depth_of(TiledKernel kernel) {
 
 template <typename T>
 PassSolverPtr<T> time_tiled_by(TiledKernel kernel, const Problem& problem) {
-  return std::make_unique<SwappingSolver<T>>(problem, tiled_pass<T>(kernel, problem.grid));
+  return pass_solver(problem, tiled_pass<T>(kernel, problem.grid));
 }
 
+template PassSolverPtr<float> pass_solver(const Problem&, Pass<float>);
+template PassSolverPtr<double> pass_solver(const Problem&, Pass<double>);
 template PassSolverPtr<float> fused(const Problem&);
 template PassSolverPtr<double> fused(const Problem&);
 template TiledKernel best_tiled_kernel<float>(const Grid&);

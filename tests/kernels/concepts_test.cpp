@@ -6,6 +6,7 @@
 #include "kernels/execution/occupancy.hpp"
 #include "kernels/execution/reduction.hpp"
 #include "kernels/himeno/checks.hpp"
+#include "kernels/himeno/passes.hpp"
 #include "kernels/himeno/ports.hpp"
 #include "kernels/memory/bank_conflicts.hpp"
 #include "kernels/memory/cache_carveout.hpp"
@@ -84,6 +85,14 @@ TEST_F(SharedMemoryOnGpu, HimenoTilesAreRight) {
     expect_himeno_field<float>(grid);
     expect_himeno_field<double>(grid);
   }
+}
+
+TEST_F(SharedMemoryOnGpu, AsyncHimenoTilesAreRight) {
+  const auto async = himeno::async_pass();
+  if (!async) GTEST_SKIP() << "needs a card and a build with cp.async";
+  const himeno::Problem problem{{6, 27, 35}, himeno::Start::kRandom};
+  const auto outcome = outcome_of(himeno::pass_solver(problem, *async), 5);
+  EXPECT_EQ(agrees(outcome, outcome_of(himeno::cpu_serial<float>(problem), 5)).problem(), "");
 }
 
 TEST_F(SharedMemoryOnGpu, ResidentTilesAreRight) {

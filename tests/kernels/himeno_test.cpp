@@ -119,26 +119,36 @@ TEST_F(HimenoOnGpu, FourPointsPackedIsRight) { expect_right(four_points_packed<f
 TEST_F(HimenoOnGpu, TextureIsRight) { expect_right(texture<float>, texture<double>); }
 TEST_F(HimenoOnGpu, FusedIsRight) { expect_right(fused<float>, fused<double>); }
 
-void expect_right(TiledKernel kernel) {
-  expect_right([=](const Problem& problem) { return time_tiled_by<float>(kernel, problem); },
-               [=](const Problem& problem) { return time_tiled_by<double>(kernel, problem); });
+TEST_F(HimenoOnGpu, PortableTimeTiledIsRight) {
+  expect_right([](const Problem& problem) { return pass_solver(problem, portable_pass<float>()); },
+               [](const Problem& problem) { return pass_solver(problem, portable_pass<double>()); });
 }
 
-TEST_F(HimenoOnGpu, PortableTimeTiledIsRight) { expect_right(TiledKernel::kPortable); }
+TEST_F(HimenoOnGpu, AsyncTimeTiledIsRightAndIsChosenOnlyWhereItsTilesPay) {
+  const auto async = async_pass();
+  if (!async) GTEST_SKIP() << "needs a card and a build with cp.async";
+  const Maker<float> make = [&](const Problem& problem) { return pass_solver(problem, *async); };
+  expect_reference_field(make);
+  expect_known_gosa(make);
+  const auto note = [](const Grid& grid) { return time_tiled_by<float>(TiledKernel::kPortable, {grid})->note(); };
+  EXPECT_EQ(note({40, 1024, 1024}), "4 sweeps a pass, async portable kernel");
+  EXPECT_EQ(note({40, 16, 64}), "4 sweeps a pass, portable kernel");
+}
 
 TEST_F(HimenoOnGpu, StagedTimeTiledIsRight) {
   if (!staged_pass<float>({9, 40, 40})) GTEST_SKIP() << "needs a card and a build for Hopper";
-  expect_right(TiledKernel::kStaged);
+  expect_right([](const Problem& problem) { return time_tiled_by<float>(TiledKernel::kStaged, problem); },
+               [](const Problem& problem) { return time_tiled_by<double>(TiledKernel::kStaged, problem); });
   EXPECT_EQ(time_tiled<float>({{9, 40, 40}})->note(), "6 sweeps a pass, staged kernel");
   EXPECT_EQ(time_tiled<float>({{9, 16, 40}})->note(), "4 sweeps a pass, portable kernel");
 }
 
-TEST_F(HimenoOnGpu, ATiledPassInTwoCallsHasItsEdgesAfterTheFirst) {
+void expect_edges_after_the_first_call(const std::function<PassSolverPtr<float>(const Problem&)>& make) {
   const Problem problem{{130, 512, 1024}, Start::kRandom};  // With enough tiles that a second call pays.
   const Planes planes = problem.grid.interior_planes();
   const Planes inner{planes.first + 6, planes.end - 6};
   const auto outcome_after = [&](const std::vector<Portion>& portions) {
-    const PassSolverPtr<float> solver = time_tiled<float>(problem);
+    const PassSolverPtr<float> solver = make(problem);
     solver->begin(3, nullptr);
     for (const Portion& portion : portions) solver->pass(portion, 0, 3, nullptr);
     solver->swap_fields();
@@ -153,6 +163,15 @@ TEST_F(HimenoOnGpu, ATiledPassInTwoCallsHasItsEdgesAfterTheFirst) {
     EXPECT_TRUE(only_planes(after_first, problem.grid, edge).pressure ==
                 only_planes(in_one, problem.grid, edge).pressure);
   }
+}
+
+TEST_F(HimenoOnGpu, ATiledPassInTwoCallsHasItsEdgesAfterTheFirst) {
+  expect_edges_after_the_first_call(time_tiled<float>);
+}
+
+TEST_F(HimenoOnGpu, APortablePassInTwoCallsHasItsEdgesAfterTheFirst) {
+  expect_edges_after_the_first_call(
+      [](const Problem& problem) { return time_tiled_by<float>(TiledKernel::kPortable, problem); });
 }
 
 /// In two launches, the second of which finds the first one's rows in its mailboxes.

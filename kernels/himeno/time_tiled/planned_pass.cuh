@@ -14,7 +14,10 @@ Pass<T> planned_pass(const char* kernel, TileShape tile, int at_once, Start star
     const Plan plan = plan_pass(fields.layout.grid, portion, tile, at_once);
     for (const Plan& launch : launches_of(plan, at_once)) start(fields, launch, Sweeps<T, Depth>(sweeps, gosa), stream);
   };
-  return {kernel, Arrangement::kInterleaved, Depth, run};
+  const auto cost = [=](const Grid& grid) {
+    return plan_pass(grid, {grid.interior_planes()}, tile, at_once).steps * tile.width * tile.height * at_once;
+  };
+  return {kernel, Arrangement::kInterleaved, Depth, run, cost};
 }
 
 }  // namespace warpmark::himeno
