@@ -16,13 +16,13 @@ namespace {
 
 struct Tile {
   static constexpr int kDepth = 4;
-  static constexpr int kRing = kDepth;  // The newest plane waits in its stage.
+  static constexpr int kRing = kDepth;  // The newest plane waits in shared memory.
   static constexpr int kWarps = 8;      // The most that can have 255 registers a thread.
   static constexpr int kColumns = 3;    // Of a thread: as many rings as fit those registers.
   static constexpr int kWidth = kWarpSize;
   static constexpr int kHeight = kWarps * kColumns;
   static constexpr int kThreads = kWarps * kWarpSize;
-  static constexpr int kStages = 2;  // As many as fit the 99 KiB of shared memory that a GeForce has.
+  static constexpr int kAhead = 2;  // Planes on their way: as many as fit a GeForce's 99 KiB of shared memory.
   // One more than the sweeps spoil, so that tiles start 24 columns apart, on a 128-byte line. A cp.async that straddles
   // lines is two requests to L2: on an H100 that would be half as many again, and 10% slower.
   static constexpr int kOverlapK = 4;
@@ -32,14 +32,11 @@ using Coefficients = PointCoefficients<float>;
 using Pressure = Patch<float, Tile::kColumns>;
 using Plane = float[Tile::kHeight + 2][Tile::kWidth + 2];  // With its rim.
 
-/// One plane of the tile, as it came from memory.
-struct alignas(128) Stage {
-  Pack<float> coefficients[Coefficients::kPacks][Tile::kHeight][Tile::kWidth];
-  Plane pressure;
-};
-
+/// A thread reads only its own coefficients, and may then overwrite them at once. The pressure needs more slots, since
+/// its neighbours may still be reading that.
 struct Shared {
-  Stage stages[Tile::kStages];
+  Pack<float> coefficients[Tile::kAhead][Coefficients::kPacks][Tile::kHeight][Tile::kWidth];
+  Plane pressure[Tile::kRing];
   Plane planes[Tile::kDepth - 1];  ///< What one sweep hands to the next. A rim stays 0: what depends on it is not kept.
 };
 static_assert(sizeof(Shared) <= 99 * 1024);
@@ -47,17 +44,18 @@ static_assert(sizeof(Shared) <= 99 * 1024);
 #if __CUDA_ARCH__ >= 800
 
 /// Starts copying a thread's own points of a plane.
-__device__ void fetch(Stage& stage, const Fields<float>& fields, const Place<Tile>& at, int plane) {
+__device__ void fetch(Shared& shared, int turn, const Fields<float>& fields, const Place<Tile>& at, int plane) {
   const auto copy = [](auto& to, const auto& from) { __pipeline_memcpy_async(&to, &from, sizeof(to)); };
+  Plane& pressure = shared.pressure[turn % Tile::kRing];
   const std::int64_t origin = origin_of(fields.layout, plane);
-  if (at.loads_rim) copy(stage.pressure[at.rim.y][at.rim.x], fields.pressure[origin + at.rim_column]);
+  if (at.loads_rim) copy(pressure[at.rim.y][at.rim.x], fields.pressure[origin + at.rim_column]);
 #pragma unroll
   for (int column = 0; column < Tile::kColumns; ++column) {
     const std::int64_t point = origin + at.columns[column];
-    copy(stage.pressure[1 + at.y + column][1 + at.x], fields.pressure[point]);
+    copy(pressure[1 + at.y + column][1 + at.x], fields.pressure[point]);
 #pragma unroll
     for (int n = 0; n < Coefficients::kPacks; ++n)
-      copy(stage.coefficients[n][at.y + column][at.x], packs_of(fields, n)[point]);
+      copy(shared.coefficients[turn % Tile::kAhead][n][at.y + column][at.x], packs_of(fields, n)[point]);
   }
 }
 
@@ -75,14 +73,13 @@ __global__ void __launch_bounds__(Tile::kThreads, 1)
   const Share share = plan.share_of(blockIdx.x);
   const Place<Tile> at(fields.layout, share);
   const int end = share.planes.end + kDepth;
-  const auto stage_of = [&](unsigned step) -> Stage& { return shared.stages[step % Tile::kStages]; };
-  const auto start_fetching = [&](int step) {
-    if (step < end) fetch(stage_of(step), fields, at, step);  // Later steps find a stale plane, and keep nothing.
+  const auto start_fetching = [&](int step, int turn) {
+    if (step < end) fetch(shared, turn, fields, at, step);  // Later steps keep nothing.
     __pipeline_commit();
   };
 
   int step = share.planes.first - kDepth;
-  for (int ahead = 0; ahead < Tile::kStages; ++ahead) start_fetching(step + ahead);
+  for (int ahead = 0; ahead < Tile::kAhead; ++ahead) start_fetching(step + ahead, ahead);
   for (int n = threadIdx.x; n < sizeof(shared.planes) / sizeof(float); n += Tile::kThreads)
     (&shared.planes[0][0][0])[n] = 0;
 
@@ -113,12 +110,11 @@ __global__ void __launch_bounds__(Tile::kThreads, 1)
           running[column][sweep].begin(p.around(column), of_age(column, sweep));
       };
 
-      // The first sweep reads the stage.
-      __pipeline_wait_prior(Tile::kStages - 1);
+      // The first sweep reads what has come from memory.
+      __pipeline_wait_prior(Tile::kAhead - 1);
       __syncthreads();
-      const Stage& stage = stage_of(step);
-      const Pressure arrived([&](int dj, int dk) { return stage.pressure[1 + at.y + dj][1 + at.x + dk]; });
-      auto values = finish(0, arrived);
+      const auto arrived = [&](int dj, int dk) { return shared.pressure[turn][1 + at.y + dj][1 + at.x + dk]; };
+      auto values = finish(0, Pressure(arrived));
 
       // Each later one reads what the block has just made.
 #pragma unroll
@@ -138,10 +134,10 @@ __global__ void __launch_bounds__(Tile::kThreads, 1)
 #pragma unroll
       for (int column = 0; column < kColumns; ++column) {
         for (int n = 0; n < Coefficients::kPacks; ++n)
-          of_age(column, 0).packs[n] = stage.coefficients[n][at.y + column][at.x];
+          of_age(column, 0).packs[n] = shared.coefficients[turn % Tile::kAhead][n][at.y + column][at.x];
       }
-      begin(0, arrived);
-      start_fetching(step + Tile::kStages);
+      begin(0, Pressure(arrived));
+      start_fetching(step + Tile::kAhead, turn + Tile::kAhead);
 
       float* const out = fields.out + origin_of(fields.layout, step - kDepth);
       for (int column = 0; column < kColumns; ++column) {
