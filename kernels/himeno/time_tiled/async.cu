@@ -157,11 +157,8 @@ std::optional<Pass<float>> async_pass() {
   const auto start = [](const Fields<float>& fields, const Plan& plan, const auto& sweeps, cudaStream_t stream) {
     launch(march_async, {dim3(plan.workers), Tile::kThreads, sizeof(Shared)}, stream, fields, plan, sweeps);
   };
-  const TileShape tile{.width = Tile::kWidth,
-                       .height = Tile::kHeight,
-                       .depth = Tile::kDepth,
-                       .ring = Tile::kRing,
-                       .overlap_k = Tile::kOverlapK};
+  TileShape tile{Tile::kWidth, Tile::kHeight, Tile::kDepth, Tile::kRing};
+  tile.overlap_k = Tile::kOverlapK;
   return planned_pass<float, Tile::kDepth>("async portable", tile, at_once, start);
 }
 
