@@ -75,14 +75,14 @@ struct Himeno : GpuFixture {
   /// A port's first kernel, without the cuBLAS calls and the wait that all ports share. It is timed on random
   /// coefficients, so that the check sees every indexing error.
   void stencil(benchmark::State& state, Grid grid, const PortMaker<T>& make) {
-    const Problem problem{grid, Start::kRandom};
-    const PortPtr<T> port = make(problem);
+    const PortPtr<T> port = make({grid, Start::kRandom});
+    const std::vector<T>& expected = cached_reference(first_residuals<T>, grid);
     Work work = work_of_a_sweep<T>(grid);
     work.flops *= kFlopsOfResidual / kFlopsPerPoint;
     measure(state, {.work = work,
                     .bound = Bound::kDramRead,
                     .run = [&](cudaStream_t stream) { port->store_residuals(stream); },
-                    .check = [&] { return are_first_residuals(port->residuals().to_host(), problem); }});
+                    .check = [&] { return same_field(port->residuals().to_host(), expected); }});
   }
 
   static Verdict agrees_on_random_coefficients(const Variant<T>& variant, const Grid& grid) {

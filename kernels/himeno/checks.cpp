@@ -53,11 +53,8 @@ std::optional<Verdict> matches_known_gosa(const Grid& grid, const std::vector<do
 
 template <typename T>
 Verdict agrees(const Outcome<T>& actual, const Outcome<T>& reference) {
-  if (actual.pressure.size() != reference.pressure.size() || actual.gosa.size() != reference.gosa.size()) {
-    return Verdict::wrong("the results differ in size");
-  }
-  Verdict verdict = matches_on_host(actual.pressure.data(), actual.pressure.size(),
-                                    [&](std::size_t i) { return reference.pressure[i]; }, {.absolute = kFieldError<T>});
+  if (actual.gosa.size() != reference.gosa.size()) return Verdict::wrong("the results differ in size");
+  Verdict verdict = same_field(actual.pressure, reference.pressure);
   for (std::size_t sweep = 0; sweep < actual.gosa.size(); ++sweep) {
     // Once the sweeps have converged, a residual is all rounding, and may be 0 on one side only.
     const double rounding = kFieldError<T> / 20;
@@ -70,23 +67,29 @@ Verdict agrees(const Outcome<T>& actual, const Outcome<T>& reference) {
 }
 
 template <typename T>
-Verdict are_first_residuals(const std::vector<T>& residuals, const Problem& problem) {
-  const PassSolverPtr<T> on_host = cpu_serial<T>(problem);
+std::vector<T> first_residuals(Grid grid) {
+  const PassSolverPtr<T> on_host = cpu_serial<T>({grid, Start::kRandom});
   const Fields<T> fields = on_host->fields();
-  const Layout& layout = fields.layout;
-  if (std::ssize(residuals) != layout.pressure_size()) return Verdict::wrong("the results differ in size");
-  const auto expected = [&](std::size_t index) {
-    const auto at = static_cast<std::int64_t>(index);
-    const auto i = static_cast<int>(at / layout.plane);
-    const auto j = static_cast<int>(at % layout.plane / layout.row);
-    const auto k = static_cast<int>(at % layout.row);
-    return layout.grid.is_interior(i, j, k) ? fields.residual_at(i, j, k) : T{0};
-  };
-  return matches_on_host(residuals.data(), residuals.size(), expected, {.absolute = kFieldError<T>});
+  std::vector<T> residuals(fields.layout.pressure_size());
+  for (int i = 1; i < grid.ni - 1; ++i) {
+    for (int j = 1; j < grid.nj - 1; ++j) {
+      for (int k = 1; k < grid.nk - 1; ++k) residuals[fields.layout.at(i, j, k)] = fields.residual_at(i, j, k);
+    }
+  }
+  return residuals;
 }
 
-template Verdict are_first_residuals(const std::vector<float>&, const Problem&);
-template Verdict are_first_residuals(const std::vector<double>&, const Problem&);
+template <typename T>
+Verdict same_field(const std::vector<T>& actual, const std::vector<T>& expected) {
+  if (actual.size() != expected.size()) return Verdict::wrong("the results differ in size");
+  const auto expected_at = [&](std::size_t index) { return expected[index]; };
+  return matches_on_host(actual.data(), actual.size(), expected_at, {.absolute = kFieldError<T>});
+}
+
+template std::vector<float> first_residuals(Grid);
+template std::vector<double> first_residuals(Grid);
+template Verdict same_field(const std::vector<float>&, const std::vector<float>&);
+template Verdict same_field(const std::vector<double>&, const std::vector<double>&);
 template std::optional<Verdict> matches_known_gosa<float>(const Grid&, const std::vector<double>&);
 template std::optional<Verdict> matches_known_gosa<double>(const Grid&, const std::vector<double>&);
 template Verdict agrees(const Outcome<float>&, const Outcome<float>&);

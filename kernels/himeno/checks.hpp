@@ -54,8 +54,12 @@ Outcome<T> only_planes(Outcome<T> outcome, const Grid& grid, Planes planes) {
 template <typename T>
 Verdict agrees(const Outcome<T>& actual, const Outcome<T>& reference);
 
-/// Whether `residuals`, laid out as the pressure, are those of the problem's start.
+/// The residuals of the random start, laid out as the pressure.
 template <typename T>
-Verdict are_first_residuals(const std::vector<T>& residuals, const Problem& problem);
+std::vector<T> first_residuals(Grid grid);
+
+/// Whether each point is within the error that a field may have.
+template <typename T>
+Verdict same_field(const std::vector<T>& actual, const std::vector<T>& expected);
 
 }  // namespace warpmark::himeno

@@ -90,11 +90,12 @@ TEST(HimenoChecks, CatchOneResidualAndOneWriteToTheBoundary) {
     const int j = n / 9 % 7;
     residuals[layout.at(i, j, n % 9)] = (after[n] - problem.pressure<double>(i, j, n % 9)) / kOmega<double>;
   }
-  EXPECT_EQ(are_first_residuals(residuals, problem).problem(), "");
+  const std::vector<double> expected = first_residuals<double>(problem.grid);
+  EXPECT_EQ(same_field(residuals, expected).problem(), "");
   for (const std::int64_t at : {layout.at(2, 3, 4), layout.at(0, 3, 4)}) {
     std::vector<double> wrong = residuals;
     wrong[at] += 1e-9;
-    EXPECT_THAT(are_first_residuals(wrong, problem).problem(), testing::HasSubstr(concat("element ", at)));
+    EXPECT_THAT(same_field(wrong, expected).problem(), testing::HasSubstr(concat("element ", at)));
   }
 }
 
