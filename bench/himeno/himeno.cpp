@@ -76,7 +76,7 @@ struct Himeno : GpuFixture {
   /// coefficients, so that the check sees every indexing error.
   void stencil(benchmark::State& state, Grid grid, const PortMaker<T>& make) {
     const PortPtr<T> port = make({grid, Start::kRandom});
-    const std::vector<T>& expected = cached_reference(first_residuals<T>, grid);
+    const auto& expected = cached_reference(first_residuals<T>, grid);
     Work work = work_of_a_sweep<T>(grid);
     work.flops *= kFlopsOfResidual / kFlopsPerPoint;
     measure(state, {.work = work,
