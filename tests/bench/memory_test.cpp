@@ -60,7 +60,8 @@ TEST_F(MemoryOnGpu, AnNWayBankConflictHasNMinusOneConflicts) {
 
 TEST_F(MemoryOnGpu, TransposeTileCoalescesAndPaddingFreesTheBanks) {
   if (!count("Transpose<float>", ".*")) return;
-  EXPECT_NEAR(of("Naive/size:8192", "store_sectors_per_request"), 32, 0.01);
+  // On an H100 this one reading varies from 31.87 to 32.02.
+  EXPECT_NEAR(of("Naive/size:8192", "store_sectors_per_request"), 32, 0.5);
   EXPECT_NEAR(of("SharedTile/size:8192", "store_sectors_per_request"), 4, 0.01);
   EXPECT_GT(of("SharedTile/size:8192", "bank_conflicts_per_request"), 15);
   EXPECT_LT(of("PaddedTile/size:8192", "bank_conflicts_per_request"), 1);
