@@ -91,7 +91,7 @@ TEST_F(LimiterOnGpu, AShortRowsLoadIsWhatItsInstructionsImply) {
   if (!count("Barrier<float>", row)) return;
   if (field_of(row, "busiest_unit") != "instruction issue") GTEST_SKIP() << "on this card another unit is busier";
   const double cycles = of(row, "real_time") * of(row, "sm_clock_mhz");  // µs × MHz.
-  const double slots = cycles * kSchedulers * device_attribute(cudaDevAttrMultiProcessorCount);
+  const double slots = cycles * kSchedulers * multiprocessors();
   EXPECT_NEAR(of(row, "busiest_unit_pct") / (100 * of(row, "instructions") / slots), 1, 0.08);
 }
 
