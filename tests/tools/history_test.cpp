@@ -138,6 +138,24 @@ TEST_F(HistoryCommands, OneOddRunNeitherBecomesTheBaseNorWidensIt) {
   }
 }
 
+TEST_F(HistoryCommands, HostRowsKeepTheFloorOfAVirtualMachineAsTheHistoryGrows) {
+  const auto rows = [](double time) {
+    return Rows{row("host", time, {{"depends_on", "host"}}), row("link", time, {{"depends_on", "link"}})};
+  };
+  for (const bool is_virtual : {false, true}) {
+    std::filesystem::remove_all(folder);
+    const json context{{"gpu_name", "H100"}, {"gpu_uuid", "A"}, {"virtual_machine", is_virtual}};
+    const auto verdicts = [&](double time) {
+      return column(warpmark({"compare", folder, "-", "--format", "json"}, run_text(rows(time), context)), "verdict");
+    };
+    for (int day = 1; day <= 6; ++day) {
+      record(day, rows(100), context);
+      EXPECT_EQ(verdicts(140), is_virtual ? "slower unsure " : "slower slower ") << "on day " << day;
+      EXPECT_EQ(verdicts(200), "slower slower ") << "on day " << day;
+    }
+  }
+}
+
 TEST_F(HistoryCommands, CreepIsNamedWithItsSizeAndAge) {
   for (int day = 1; day <= 30; ++day) record(day, {row("a", 100 * std::pow(1.005, day))});
   EXPECT_THAT(judge(116.7, "table").out, HasSubstr("16% slower than 30 runs ago"));

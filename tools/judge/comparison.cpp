@@ -4,8 +4,6 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "tools/judge/noise_floor.hpp"
-
 namespace warpmark::tools {
 namespace {
 
@@ -43,18 +41,14 @@ std::optional<Noise> typical_noise(const std::vector<double>& deviations) {
                static_cast<double>(std::min(kMostDegrees, deviations.size() / kRowsPerDegree))};
 }
 
-/// A virtual machine shares its cores, so its host rows move as much as they do between two machines.
-std::optional<double> floor_of(const Benchmark& row, Machines machines) {
-  return noise_floor(row, machines.are_same && !(machines.are_virtual && dependence_of(row) == "host"));
-}
-
 }  // namespace
 
 Ratio ratio_of_two_runs(const RowComparison& row, const Sides& sides, const Metric& metric, Machines machines,
                         Intervals& intervals) {
   const Benchmark& base = *first_with(sides.base, Status::kMeasured);
   const Benchmark& now = *first_with(sides.now, Status::kMeasured);
-  const std::optional<double> floor = floor_of(base, machines) ? floor_of(base, machines) : floor_of(now, machines);
+  std::optional<double> floor = noise_floor(base, machines);
+  if (!floor) floor = noise_floor(now, machines);
   if (!floor || !follows_time(metric.name))
     return intervals.ratio(*row.base, *row.now, pooled_noise(*row.base, *row.now));
   return intervals.ratio_with_floor(*row.base, *row.now, std::hypot(*floor, std::max(own_noise(base), own_noise(now))));

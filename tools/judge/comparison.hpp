@@ -3,18 +3,13 @@
 
 #include <vector>
 
+#include "tools/judge/noise_floor.hpp"
 #include "tools/judge/verdicts.hpp"
 
 namespace warpmark::tools {
 
 /// For rows whose samples do not show their noise: about the worst that is common on shared machines.
 inline constexpr double kAssumedNoise = 0.10;
-
-/// Where the two sides ran.
-struct Machines {
-  bool are_same = false;
-  bool are_virtual = false;
-};
 
 /// The ratio of a row that has one run a side, by its own samples and the floor for its kind.
 Ratio ratio_of_two_runs(const RowComparison& row, const Sides& sides, const Metric& metric, Machines machines,

@@ -12,8 +12,11 @@ std::string dependence_of(const Benchmark& row) {
   return row.clock == "events" ? "launches" : "device";
 }
 
-std::optional<double> noise_floor(const Benchmark& benchmark, bool same_machine) {
-  return warpmark::noise_floor(dependence_of(benchmark), benchmark.centre("real_time").value_or(0), same_machine);
+std::optional<double> noise_floor(const Benchmark& benchmark, Machines machines) {
+  const std::string depends_on = dependence_of(benchmark);
+  // A virtual machine shares its cores, so its host rows move as much as they do between two machines.
+  const bool same_machine = machines.are_same && !(machines.are_virtual && depends_on == "host");
+  return warpmark::noise_floor(depends_on, benchmark.centre("real_time").value_or(0), same_machine);
 }
 
 double own_noise(const Benchmark& benchmark) {

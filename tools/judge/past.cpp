@@ -75,24 +75,23 @@ class Courses {
   std::unordered_map<std::string, std::size_t> index_;
 };
 
-enum class Machine { kSame, kOther, kNotKnown };
-
 /// Names that are never the same twice, as containers have, tell nothing.
-Machine machine_among(const History& past, const Run& now) {
+Machines machines_of(const History& past, const Run& now) {
+  Machines machines{.are_virtual = is_virtual(now)};
   std::multiset<std::string> identities;
   for (const Run& run : past.runs) identities.insert(identity_of(run));
   const std::string newest = past.runs.empty() ? "" : identity_of(past.runs.back());
-  if (newest.empty() || identity_of(now).empty()) return Machine::kNotKnown;
-  if (identities.count(identity_of(now)) == identities.size()) return Machine::kSame;
-  const bool is_stranger = !identities.contains(identity_of(now)) && identities.count(newest) > 1;
-  return is_stranger ? Machine::kOther : Machine::kNotKnown;
+  if (newest.empty() || identity_of(now).empty()) return machines;
+  machines.are_same = identities.count(identity_of(now)) == identities.size();
+  machines.are_strangers = !identities.contains(identity_of(now)) && identities.count(newest) > 1;
+  return machines;
 }
 
 /// On a strange machine, a row that does not say what it depends on may depend on the host.
-std::optional<double> floor_of(const Course& course, Machine machine, const Metric& metric) {
-  const auto floor = noise_floor(*first_with(course.sides.now, Status::kMeasured), machine == Machine::kSame);
+std::optional<double> floor_of(const Course& course, Machines machines, const Metric& metric) {
+  const auto floor = noise_floor(*first_with(course.sides.now, Status::kMeasured), machines);
   if (floor && follows_time(metric.name)) return floor;
-  return machine == Machine::kOther && is_time(metric.name) ? std::optional(kFloorBetweenHosts) : std::nullopt;
+  return machines.are_strangers && is_time(metric.name) ? std::optional(kFloorBetweenHosts) : std::nullopt;
 }
 
 void widen_to_floor(Level& level, const Course& course, std::optional<double> floor, const Intervals& intervals) {
@@ -130,7 +129,7 @@ Comparison compare_with_past(const History& past, const std::vector<Run>& now, c
     for (const Benchmark& benchmark : run.benchmarks) courses[benchmark.name].sides.now.push_back(&benchmark);
   }
 
-  const Machine machine = machine_among(past, now[0]);
+  const Machines machines = machines_of(past, now[0]);
   const auto is_wanted = [&](const Course& course) {
     const bool is_there = course.expected || first_with(course.sides.now, Status::kSkipped) == nullptr;
     return is_there && (course.expected || !course.sides.now.empty()) && options.filter.matches(course.sides.name);
@@ -142,10 +141,9 @@ Comparison compare_with_past(const History& past, const std::vector<Run>& now, c
     if (!row) continue;
     if (has_ratio(*row) && (course.steps.size() > 1 || !course.kept.commit.empty())) {
       Level level = courses.level(course, row->threshold);
-      widen_to_floor(level, course, floor_of(course, machine, options.metric), intervals);
+      widen_to_floor(level, course, floor_of(course, machines, options.metric), intervals);
       judge_by_level(*row, course.sides, level, courses, options.metric);
     } else if (row->base && row->now) {
-      const Machines machines{.are_same = machine == Machine::kSame, .are_virtual = is_virtual(now[0])};
       if (has_ratio(*row)) row->ratio = ratio_of_two_runs(*row, course.sides, options.metric, machines, intervals);
       judge(*row, course.sides, options.metric);
     }
