@@ -6,6 +6,7 @@
 #include "tests/helpers/process.hpp"
 #include "tests/tools/runs.hpp"
 #include "tools/judge/names.hpp"
+#include "tools/print/comparison_output.hpp"
 
 namespace warpmark::tools {
 namespace {
@@ -71,6 +72,18 @@ TEST_F(Commands, TheTableFoldsWhatIsTheSameAndShowsTheLikelyCause) {
   EXPECT_THAT(run.out, HasSubstr("moved with it: registers 64 → 65\n"));
   EXPECT_THAT(run.out, Not(testing::ContainsRegex("steady|\033")));
   EXPECT_THAT(test::lines_of(run.out).back(), testing::StartsWith("Regression: 1 slower, 1 same"));
+}
+
+TEST(Colour, TheLastLineIsGreenOnlyIfNoRowIsSlowerOrUnsure) {
+  const auto last_line = [](const RowComparison& worst) {
+    const Comparison comparison{.rows = {worst, {.name = "steady"}}};
+    return test::lines_of(render(to_document(comparison, false), Format::kTable, true)).back();
+  };
+  using testing::StartsWith;
+  EXPECT_THAT(last_line({"a", Verdict::kFaster}), StartsWith("\033[32mNo regression: 1 faster"));
+  EXPECT_THAT(last_line({"a", Verdict::kUnsure}), StartsWith("\033[33mNo regression: 1 unsure"));
+  EXPECT_THAT(last_line({.name = "a", .verdict = Verdict::kSlower, .fails_gate = true}),
+              StartsWith("\033[31mRegression: 1 slower"));
 }
 
 TEST_F(Commands, TheCountersThatMovedMostComeFirstUnderAFasterRowToo) {

@@ -42,6 +42,11 @@ Tone tone_of(const RowComparison& row) {
   return row.verdict < Verdict::kFaster ? Tone::kDoubtful : Tone::kPlain;
 }
 
+Tone tone_of(const Comparison& comparison) {
+  if (comparison.fails()) return Tone::kBad;
+  return comparison.count(Verdict::kUnsure) > 0 ? Tone::kDoubtful : Tone::kGood;
+}
+
 std::string interval_text(const Ratio& ratio) {
   return std::isfinite(ratio.high) ? ratio_text(ratio.low) + " to " + ratio_text(ratio.high) : "too few pairs";
 }
@@ -137,8 +142,7 @@ std::string closing_line(const Comparison& comparison, Json& counts) {
 }  // namespace
 
 Document to_document(const Comparison& comparison, bool all) {
-  Document document{
-      .command = "compare", .notes = notes_on(comparison), .tone = comparison.fails() ? Tone::kBad : Tone::kGood};
+  Document document{.command = "compare", .notes = notes_on(comparison), .tone = tone_of(comparison)};
   Json differences = Json::array();
   for (const auto& [name, base, now] : comparison.context) {
     document.warnings.push_back(fmt::format("the {} differs: {} in the base, {} now", name, base, now));
