@@ -71,7 +71,7 @@ TEST_F(Ab, WhenTheTimeIsSpentTheRestIsUnsure) {
   const Finished run = ab("a 10 0.1\n", "a 10 0.1\n", {"--max-time=0.5", "--threshold=0.01%"});
   EXPECT_EQ(run.exit_code, 0) << run.err;
   EXPECT_EQ(column(run, "verdict"), "unsure ");
-  EXPECT_THAT(run.out, HasSubstr("The time ran out"));
+  EXPECT_THAT(run.out, HasSubstr("1 row undecided: allow more time"));
 }
 
 TEST_F(Ab, WhatCannotBeJudgedIsNamed) {
@@ -96,6 +96,17 @@ TEST_F(Ab, CtrlCEndsTheProgramThatRuns) {
                                           test::program("warpmark"), "ab", hangs, hangs});
   EXPECT_EQ(run.exit_code, 130);
   EXPECT_EQ(test::run_program({"sh", "-c", "cat /proc/[0-9]*/cmdline"}).out.find(hangs), std::string::npos);
+}
+
+TEST_F(Ab, CtrlCPrintsTheVerdictsSoFar) {
+  const std::string script =
+      fmt::format("#!/bin/sh\n[ -e '{0}' ] && kill -INT $PPID && exec sleep 10\ntouch '{0}'\nexec '{1}' \"$@\"\n",
+                  scratch.path("ran"), stand_in("real", "a 1\n"));
+  const std::string interrupts_its_second_run = scratch.write("new", script);
+  std::filesystem::permissions(interrupts_its_second_run, std::filesystem::perms::owner_all);
+  const Finished run = warpmark({"ab", stand_in("old", "a 1\n"), interrupts_its_second_run});
+  EXPECT_EQ(run.exit_code, 130) << run.err;
+  EXPECT_THAT(run.out, testing::ContainsRegex("runs ended with 1 row undecided.*Interrupted after 1 pair.*1 unsure"));
 }
 
 TEST_F(Ab, ARevisionIsBuiltAsideOnceAndTheCheckoutIsLeftAlone) {

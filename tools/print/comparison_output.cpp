@@ -121,8 +121,8 @@ std::vector<std::string> notes_on(const Comparison& comparison) {
   note(outliers, "sample", "Left out as outliers, for being over twice as bad as the best of their side: {}.");
   note(unsure[false], "row", "To settle {} marked unsure, run the old and the new program in turn: warpmark ab.");
   note(unsure[true], "row",
-       "The time ran out with {} undecided: allow more, select fewer rows, or give noisy ones a threshold of their "
-       "own.");
+       "The runs ended with {} undecided: allow more time, select fewer rows, or give noisy ones a threshold of "
+       "their own.");
   return notes;
 }
 
