@@ -61,7 +61,7 @@ TEST_F(Ab, EveryTwoPairsHaveBothOrders) {
   for (const std::string side : {"a", "b"}) {
     const std::string script =
         fmt::format("#!/bin/sh\nprintf {} >>'{}'\nexec '{}' \"$@\"\n", side, log, stand_in("real", "x 1\n"));
-    std::filesystem::permissions(scratch.write(side, script), std::filesystem::perms::owner_all);
+    executable(scratch.write(side, script));
   }
   ASSERT_EQ(warpmark({"ab", scratch.path("a"), scratch.path("b"), "--threshold=50%"}).exit_code, 0);
   EXPECT_THAT(test::read_file(log), testing::MatchesRegex("(abba|baab){2}"));
@@ -102,8 +102,7 @@ TEST_F(Ab, CtrlCPrintsTheVerdictsSoFar) {
   const std::string script =
       fmt::format("#!/bin/sh\n[ -e '{0}' ] && kill -INT $PPID && exec sleep 10\ntouch '{0}'\nexec '{1}' \"$@\"\n",
                   scratch.path("ran"), stand_in("real", "a 1\n"));
-  const std::string interrupts_its_second_run = scratch.write("new", script);
-  std::filesystem::permissions(interrupts_its_second_run, std::filesystem::perms::owner_all);
+  const std::string interrupts_its_second_run = executable(scratch.write("new", script));
   const Finished run = warpmark({"ab", stand_in("old", "a 1\n"), interrupts_its_second_run});
   EXPECT_EQ(run.exit_code, 130) << run.err;
   EXPECT_THAT(run.out, testing::ContainsRegex("runs ended with 1 row undecided.*Interrupted after 1 pair.*1 unsure"));

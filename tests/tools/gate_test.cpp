@@ -271,8 +271,7 @@ TEST_F(GateTest, EightRecordersAtOnceLoseNothing) {
 }
 
 TEST_F(GateTest, ARefusedPushIsNamed) {
-  std::filesystem::permissions(scratch.write("remote/hooks/pre-receive", "#!/bin/sh\nexit 1\n"),
-                               std::filesystem::perms::owner_all);
+  executable(scratch.write("remote/hooks/pre-receive", "#!/bin/sh\nexit 1\n"));
   EXPECT_EQ(gate_on("a 1\n"), kBroken);
   EXPECT_THAT(last.out, HasSubstr("git push failed"));
 }
@@ -281,7 +280,7 @@ TEST_F(GateTest, AProgramThatKnowsRequireGpuIsGivenIt) {
   commit("a 1\n");
   const std::string script =
       "#!/bin/sh\ncase $* in *list_tests*) ;; --require_gpu*) echo no usable GPU >&2; exit 2 ;; esac\n";
-  std::filesystem::permissions(scratch.write("ours", script), std::filesystem::perms::owner_all);
+  executable(scratch.write("ours", script));
   EXPECT_EQ(gate({"WARPMARK_BENCH=" + scratch.path("ours")}), kBroken);
   EXPECT_THAT(last.out, HasSubstr("no usable GPU"));
 }

@@ -103,8 +103,7 @@ Finished compiled(const std::string& old_code, const std::string& new_code, cons
                          "sm_90\n\t\tFunction : _Z1av\n" +
                              code);
   };
-  std::filesystem::permissions(scratch.write(tool, "#!/bin/sh\nexec /bin/cat \"$3\"\n"),
-                               std::filesystem::perms::owner_all);
+  executable(scratch.write(tool, "#!/bin/sh\nexec /bin/cat \"$3\"\n"));
   return test::run_program({test::program("warpmark"), "resources", file("old", old_code), file("new", new_code)},
                            {"PATH=" + scratch.path()});
 }

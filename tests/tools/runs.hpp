@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,12 @@ inline Rows repeated(const Rows& rows) {
 
 inline std::string run_text(const Rows& rows, const nlohmann::json& context = nlohmann::json::object()) {
   return nlohmann::ordered_json{{"context", context}, {"benchmarks", nlohmann::json(rows)}}.dump(2) + "\n";
+}
+
+/// Makes a script executable, and returns its path.
+inline std::string executable(std::string path) {
+  std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+  return path;
 }
 
 inline test::Finished warpmark(test::Words arguments, const std::string& input = "") {
