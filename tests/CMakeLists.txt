@@ -22,8 +22,9 @@ if(WARPMARK_TOOLS)
   add_executable(stand_in tools/stand_in.cpp)
   target_link_libraries(stand_in PRIVATE warpmark_tools warpmark_options)
   warpmark_test(tools_test
-    SOURCES tools/ab_test.cpp tools/commands_test.cpp tools/gate_test.cpp tools/history_test.cpp tools/pairs_test.cpp
-            tools/reading_test.cpp tools/report_test.cpp tools/resources_test.cpp tools/statistics_test.cpp
+    SOURCES tools/ab_test.cpp tools/commands_test.cpp tools/compare_test.cpp tools/comparison_output_test.cpp
+            tools/gate_test.cpp tools/history_test.cpp tools/pairs_test.cpp tools/rank_test.cpp tools/reading_test.cpp
+            tools/report_test.cpp tools/resources_test.cpp tools/statistics_test.cpp
     LINK warpmark_tools
     NEEDS stand_in warpmark)
   set_source_files_properties(tools/gate_test.cpp PROPERTIES

@@ -1,0 +1,142 @@
+// The verdicts and warnings of `compare`, and the flags that move them.
+#include "tests/tools/commands.hpp"
+
+namespace warpmark::tools {
+namespace {
+
+TEST_F(Commands, EachVerdictHasItsPlaceWorstFirst) {
+  const Finished run = compare({row("same", 10), row("up", 10), row("upper", 10), row("down", 10), row("breaks", 10),
+                                row("gone", 10), row("skips", 10), row("was", 0, broken), row("never", 0, skipped)},
+                               {row("same", 0.0102, {{"time_unit", "us"}}), row("up", 11), row("upper", 20),
+                                row("down", 5), row("breaks", 0, broken), row("skips", 0, skipped),
+                                row("was", 0, broken), row("added", 1), row("never", 0, skipped)},
+                               {"--format", "json"});
+  EXPECT_EQ(run.exit_code, 1);
+  EXPECT_EQ(column(run, "name"), "breaks gone skips upper up was down added same ");
+  EXPECT_EQ(column(run, "verdict"), "failed missing missing slower slower failed faster new same ");
+  EXPECT_EQ(column(run, "fails_gate"), "true true true true true false false false false ");
+  EXPECT_NEAR(json::parse(run.out).at("geometric_mean"), std::pow(2 * 1.1 * 0.5 * 1.02, 0.25), 1e-9);
+}
+
+TEST_F(Commands, FlagsMoveTheGate) {
+  const Rows base{row("a", 10), row("b", 10)};
+  const Rows slower{row("a", 10.3), row("b", 10)};
+  EXPECT_EQ(compare(base, slower).exit_code, 0);
+  EXPECT_EQ(compare(base, slower, {"--threshold", "2%"}).exit_code, 1);
+  EXPECT_EQ(compare(base, slower, {"--threshold", "2%", "--filter", "b"}).exit_code, 0);
+  EXPECT_EQ(compare(base, slower, {"--thresholds", scratch.write("t", "^a 1%\n")}).exit_code, 1);
+  EXPECT_EQ(compare(base, {row("a", 10)}).exit_code, 1);
+  EXPECT_EQ(compare(base, {row("a", 10)}, {"--allow-missing"}).exit_code, 0);
+}
+
+TEST_F(Commands, ForARateHigherIsBetter) {
+  const Rows fast{row("a", 10, {{"bytes_per_second", 2e9}})};
+  const Rows slow{row("a", 10, {{"bytes_per_second", 1e9}})};
+  EXPECT_EQ(compare(slow, fast, {"--metric", "bytes_per_second"}).exit_code, 0);
+  const Finished run = compare(fast, slow, {"--metric", "bytes_per_second", "--format", "json"});
+  EXPECT_EQ(column(run, "verdict") + column(run, "ratio"), "slower 0.5 ");
+}
+
+TEST_F(Commands, OneRunASideIsJudgedByWhatTheRowDependsOn) {
+  const auto verdict = [&](double microseconds, double ratio, json more, const char* new_card = "A") {
+    more.update({{"time_unit", "us"}, {"noise_pct", 0.2}});
+    const auto on = [](const char* card) { return json{{"gpu_name", "H100"}, {"gpu_uuid", card}}; };
+    return column(compare_texts(run_text({row("a", microseconds, more)}, on("A")),
+                                run_text({row("a", ratio * microseconds, more)}, on(new_card)), {"--format=json"}),
+                  "verdict");
+  };
+  const auto on = [](const char* what) { return json{{"depends_on", what}}; };
+  EXPECT_EQ(verdict(100, 1.06, on("device"), "B"), "slower ");
+  EXPECT_EQ(verdict(5, 1.1, on("device")) + verdict(5, 1.2, on("device")), "unsure slower ");
+  EXPECT_EQ(verdict(100, 1.2, on("link")) + verdict(100, 1.4, on("link")), "unsure slower ");
+  EXPECT_EQ(verdict(100, 1.4, on("link"), "B") + verdict(100, 2, on("host"), "B"), "unsure slower ");
+  // Release 1.0 wrote only these.
+  EXPECT_EQ(verdict(100, 1.06, {{"clock", "gated_events"}}), "slower ");
+  EXPECT_EQ(verdict(100, 1.2, {{"clock", "gated_events"}, {"bound", "host_to_device"}}), "unsure ");
+}
+
+TEST_F(Commands, OnlyHostRowsAreAllowedMoreInAVirtualMachine) {
+  const auto verdict = [&](const char* depends_on, double ratio, bool is_virtual) {
+    const json fields{{"time_unit", "us"}, {"noise_pct", 0.2}, {"depends_on", depends_on}};
+    const json context{{"gpu_name", "H100"}, {"gpu_uuid", "A"}, {"virtual_machine", is_virtual}};
+    return column(compare_texts(run_text({row("a", 100, fields)}, context),
+                                run_text({row("a", 100 * ratio, fields)}, context), {"--format=json"}),
+                  "verdict");
+  };
+  EXPECT_EQ(verdict("host", 1.4, false), "slower ");
+  EXPECT_EQ(verdict("host", 1.4, true) + verdict("host", 1.7, true), "unsure slower ");
+  EXPECT_EQ(verdict("link", 1.4, true) + verdict("device", 1.06, true), "slower slower ");
+}
+
+TEST_F(Commands, RunsThatWereTimedInDifferentWaysGetAWarning) {
+  const auto out = [&](const json& base, const json& now) {
+    return compare_texts(run_text({row("a", 1)}, base), run_text({row("a", 1)}, now)).out;
+  };
+  const json plain{{"timing_mode", "burst"}, {"hardware_counters", "off"}};
+  EXPECT_THAT(out(plain, {{"timing_mode", "sustained"}}), HasSubstr("way of timing differs"));
+  EXPECT_THAT(out(plain, {{"hardware_counters", "on"}}),
+              HasSubstr("hardware counters differs: off in the base, on now"));
+  EXPECT_THAT(out(plain, plain) + out({{"timing_mode", "burst"}}, plain), Not(HasSubstr("differs")));
+}
+
+TEST_F(Commands, ARowInCsvIsJudgedByWhatItDependsOnToo) {
+  const auto verdict = [&](const std::string& kind) {
+    const auto csv = [&](const std::string& time) {
+      return "name,iterations,real_time,cpu_time,time_unit,noise_pct,depends_on\na,100," + time + ",1,us,0.2," + kind +
+             "\n";
+    };
+    return column(compare_texts(csv("100"), csv("110"), {"--format=json"}), "verdict");
+  };
+  EXPECT_EQ(verdict("device") + verdict("link"), "slower unsure ");
+}
+
+TEST_F(Commands, ADoubtfulThresholdOrAnIdleRuleGetsAWarning) {
+  const Rows rows{row("a", 1)};
+  EXPECT_THAT(compare(rows, rows, {"--threshold=0.5"}).out,
+              testing::AllOf(HasSubstr("is read as 50%"), HasSubstr("threshold 50%")));
+  EXPECT_THAT(compare(rows, rows, {"--threshold=1"}).out,
+              testing::AllOf(Not(HasSubstr("WARNING")), HasSubstr("threshold 1%")));
+  const std::string out =
+      compare(rows, rows, {"--all", "--thresholds", scratch.write("rules", "a 9% # noisy\nz 1%\n")}).out;
+  EXPECT_THAT(out, testing::AllOf(HasSubstr("rules:2: this rule matches no row"), HasSubstr("its threshold is 9%"),
+                                  Not(HasSubstr("rules:1"))));
+}
+
+TEST_F(Commands, ThinEvidenceAndZeroTimesAreNamed) {
+  const Finished run = compare_texts(run_text({row("a", 10), row("z", 0)}), run_text({row("a", 11), row("z", 5)}));
+  EXPECT_EQ(run.exit_code, 0);
+  EXPECT_THAT(run.out, testing::AllOf(HasSubstr("2 unsure"), HasSubstr("one sample a side"), HasSubstr("a time of 0")));
+}
+
+TEST_F(Commands, AnotherMachineIsNamedAndStillCompared) {
+  const auto on = [](const char* gpu, int index) {
+    return run_text({row("a", 1)}, {{"gpu_name", gpu}, {"gpu_index", index}});
+  };
+  const Finished run = compare_texts(on("H100", 0), on("A100", 0));
+  EXPECT_EQ(run.exit_code, 0);
+  EXPECT_THAT(run.out, testing::StartsWith("WARNING: the GPU differs: H100 in the base, A100 now"));
+  EXPECT_THAT(compare_texts(on("H100", 0), on("H100", 3)).out, Not(HasSubstr("WARNING")));
+}
+
+TEST_F(Commands, TheOutputSaysWhichWayIsBetterAndAFlagSetsIt) {
+  const auto judge = [&](const char* counter, Words flags) {
+    flags.insert(flags.end(), {"--metric", counter});
+    return compare({row("a", 1, {{counter, 1000}})}, {row("a", 1, {{counter, 500}})}, flags);
+  };
+  EXPECT_THAT(judge("QPS", {}).out, HasSubstr("Regression: 1 slower (QPS where higher is better"));
+  EXPECT_EQ(judge("decode_byte_rate", {}).exit_code, 1);
+  EXPECT_EQ(judge("miss_rate", {}).exit_code, 0);
+  EXPECT_EQ(judge("score", {"--better=higher"}).exit_code, 1);
+  EXPECT_EQ(judge("QPS", {"--better=lower"}).exit_code, 0);
+  EXPECT_EQ(judge("QPS", {"--better=up"}).exit_code, 2);
+}
+
+TEST_F(Commands, AnotherSuitesKeyForItsCardGetsAWarning) {
+  for (const char* key : {"device_name", "GPU", "cuda_gpu_model", "hostname"}) {
+    EXPECT_THAT(compare_texts(run_text({row("a", 1)}, {{key, "A"}}), run_text({row("a", 1)}, {{key, "B"}})).out,
+                HasSubstr(fmt::format("the {} differs: A in the base, B now", key)));
+  }
+}
+
+}  // namespace
+}  // namespace warpmark::tools
