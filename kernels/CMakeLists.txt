@@ -11,7 +11,8 @@ list(FILTER subject_kernels EXCLUDE REGEX "(dynamic_parallelism.cu|_absent.cpp|.
 target_sources(warpmark_kernels PRIVATE ${subject_kernels})
 set_source_files_properties(execution/fast_math_flag.cu PROPERTIES COMPILE_OPTIONS -use_fast_math)
 # Otherwise each __expf takes three more instructions, for results under 1e-38.
-set_source_files_properties(algorithms/softmax.cu matmul/attention.cu matmul/attention_mma.cu PROPERTIES COMPILE_OPTIONS -ftz=true)
+set_source_files_properties(algorithms/softmax.cu matmul/attention.cu matmul/attention_mma.cu matmul/hopper/attention.cu
+  PROPERTIES COMPILE_OPTIONS -ftz=true)
 target_link_libraries(warpmark_kernels PUBLIC warpmark_support PRIVATE CUDA::cublas OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} warpmark_options)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Optional.cmake)
@@ -26,7 +27,7 @@ set(logged warpmark_support warpmark_harness warpmark_kernels warpmark_device_la
 
 # wgmma needs the target sm_90a, whose code runs on no other card. So these files have that target and no other.
 if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.6)
-  add_library(warpmark_hopper STATIC matmul/hopper/tensor_mat_mul.cu matmul/hopper/tensor_cores.cu)
+  add_library(warpmark_hopper STATIC matmul/hopper/attention.cu matmul/hopper/tensor_mat_mul.cu matmul/hopper/tensor_cores.cu)
   set_target_properties(warpmark_hopper PROPERTIES CUDA_ARCHITECTURES OFF)
   target_compile_options(warpmark_hopper PRIVATE "-gencode=arch=compute_90a,code=[sm_90a,compute_90a]")
   target_link_libraries(warpmark_hopper PRIVATE warpmark_support warpmark_options)

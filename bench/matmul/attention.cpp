@@ -7,7 +7,7 @@
 namespace warpmark::attention {
 namespace {
 
-enum class Method { kThroughMemory, kTiles, kMma };
+enum class Method { kThroughMemory, kTiles, kMma, kWgmma, kOverlapped };
 
 /// 16 heads of about 16,384 tokens, in sequences of this length.
 struct Inputs {
@@ -45,10 +45,11 @@ struct Attention : GpuFixture {
       if (how == Method::kThroughMemory) through_memory(heads, scores.data(), weights.data(), stream);
       if (how == Method::kTiles) in_tiles(heads, stream);
       if (how == Method::kMma) by_mma(heads, stream);
+      if (how >= Method::kWgmma) by_wgmma(heads, how == Method::kOverlapped, stream);
     };
     measure(state, {.work = Work::of(4 * out.size_bytes(), (is_causal ? 2 : 4) * pairs * kHeadSize),
                     .bound = how == Method::kTiles ? kFmaBound<float>
-                             : how == Method::kMma ? kTensorBound<T>
+                             : how >= Method::kMma ? kTensorBound<T>
                                                    : Bound::kNone,
                     .run = run,
                     .check = [&] {
@@ -68,6 +69,11 @@ const Family kFamily(
                  .over = "Attention<bf16>/Mma/length:2048/mask:none",
                  .low = 2,
                  .source = source::kOurs},
+                {.taught = "Run the softmax beside the next product, so that the tensor cores do not wait for it.",
+                 .row = "Attention<bf16>/Wgmma/length:8192/mask:none",
+                 .over = "Attention<bf16>/Overlapped/length:8192/mask:none",
+                 .low = 1.03,
+                 .source = source::kOurs},
                 {.taught = "Skipping the tiles behind a causal mask nearly halves the time.",
                  .row = "Attention<bf16>/Mma/length:8192/mask:none",
                  .over = "Attention<bf16>/Mma/length:8192/mask:causal",
@@ -83,8 +89,10 @@ const Family kFamily(
       const Choice<bool> masks("mask", {{"none", false}, {"causal", true}});
       rows.add("ThroughMemory", &Attention<Bf16>::attending, unnamed(Method::kThroughMemory), shorter, masks);
       rows.add("Tiles", &Attention<Bf16>::attending, unnamed(Method::kTiles), shorter, masks);
-      rows.add("Mma", &Attention<Bf16>::attending, unnamed(Method::kMma), Axis("length", {2048, 8192}, shorter.limits),
-               masks);
+      const Axis both("length", {2048, 8192}, shorter.limits);
+      rows.add("Mma", &Attention<Bf16>::attending, unnamed(Method::kMma), both, masks);
+      rows.add("Wgmma", &Attention<Bf16>::attending, unnamed(Method::kWgmma), both, masks);
+      rows.add("Overlapped", &Attention<Bf16>::attending, unnamed(Method::kOverlapped), both, masks);
     });
 
 }  // namespace

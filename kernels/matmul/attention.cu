@@ -1,5 +1,5 @@
 // A head has length × length scores, and only length × 128 results. So the scores should never be written. The ladder
-// goes on in attention_mma.cu.
+// goes on in attention_mma.cu and hopper/attention.cu.
 #include <warpmark/launch.cuh>
 
 #include "kernels/matmul/attention.hpp"

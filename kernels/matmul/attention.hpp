@@ -38,6 +38,8 @@ struct Heads {
 void through_memory(const Heads& heads, float* scores, Bf16* weights, cudaStream_t stream);
 void in_tiles(const Heads& heads, cudaStream_t stream);
 void by_mma(const Heads& heads, cudaStream_t stream);
+/// If it `overlaps`, each softmax runs beside the next product.
+void by_wgmma(const Heads& heads, bool overlaps, cudaStream_t stream);
 
 /// By the definition, in `float`.
 void reference(const Heads& heads, float* out);

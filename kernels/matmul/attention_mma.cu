@@ -5,9 +5,8 @@
 #include <warpmark/detail/device_code.hpp>
 #include <warpmark/launch.cuh>
 
-#include "kernels/matmul/attention.hpp"
+#include "kernels/matmul/attention_strip.cuh"
 #include "kernels/matmul/mma.cuh"
-#include "kernels/support/lanes.cuh"
 
 namespace warpmark::attention {
 namespace {
@@ -25,13 +24,11 @@ struct Shared {
   Bf16 v[kKeys][kPitch];
 };
 
-/// A warp's values, in blocks of 16 × 8. Of each a lane holds two in its upper row, and two in its lower: see mma.cuh.
 template <int Columns>
-using Sums = float[kStrips][Columns / 8][4];
+using Sums = Strip<Columns>[kStrips];
 
 /// Within the block.
 __device__ int first_query(int strip) { return (threadIdx.x / kWarpSize * kStrips + strip) * 16; }
-__device__ int own_query(int strip, int half) { return first_query(strip) + 8 * half + lane() / 4; }
 
 /// Tokens past the end repeat the last one.
 template <int Tokens>
@@ -71,61 +68,13 @@ __device__ void add_scores(Sums<kKeys>& scores, const Shared& shared) {
   }
 }
 
-__device__ void hide_unseen(Sums<kKeys>& scores, const Heads& heads, int top, int first_key) {
-#pragma unroll
-  for (int n = 0; n < kStrips * kKeys / 2; ++n) {
-    const int strip = n / (kKeys / 2);
-    const int block = n / 4 % (kKeys / 8);
-    const int key = first_key + 8 * block + lane() % 4 * 2 + n % 2;
-    if (key >= heads.keys_of(top + own_query(strip, n / 2 % 2))) scores[strip][block][n % 4] = -INFINITY;
-  }
-}
-
-/// The online softmax of one query, which four lanes share.
-struct Softmax {
-  float largest = -INFINITY;
-  float own_total = 0;
-
-  /// Turns scores into weights, and scales down what was summed under a smaller `largest`.
-  __device__ void update(float (&scores)[kKeys / 8][4], float (&sums)[kHeadSize / 8][4], int half) {
-    constexpr float kToBase2 = kScale * 1.442695F;
-    const float before = largest;
-#pragma unroll
-    for (const auto& block : scores) largest = fmaxf(largest, fmaxf(block[2 * half], block[2 * half + 1]));
-    largest = largest_of_lanes<4>(largest);
-    const float shrink = exp2f(kToBase2 * (before - largest));
-    own_total *= shrink;
-#pragma unroll
-    for (int n = 2 * half; n < 2 * half + 2; ++n) {
-#pragma unroll
-      for (auto& block : sums) block[n] *= shrink;
-#pragma unroll
-      for (auto& block : scores) {
-        block[n] = exp2f(kToBase2 * block[n] - kToBase2 * largest);
-        own_total += block[n];
-      }
-    }
-  }
-
-  [[nodiscard]] __device__ float total() const { return sum_of_lanes<4>(own_total); }
-};
-
-__device__ unsigned as_pair(float left, float right) {
-  const __nv_bfloat162 pair = __floats2bfloat162_rn(left, right);
-  unsigned word = 0;
-  memcpy(&word, &pair, sizeof(word));
-  return word;
-}
-
 __device__ void add_values(Sums<kHeadSize>& sums, const Sums<kKeys>& weights, const Shared& shared) {
 #pragma unroll
   for (int keys = 0; keys < kKeys / 8; keys += 2) {
     unsigned rounded[kStrips][4];
 #pragma unroll
-    for (int n = 0; n < 4 * kStrips; ++n) {
-      const float(&block)[4] = weights[n / 4][keys + n % 4 / 2];
-      rounded[n / 4][n % 4] = as_pair(block[n % 2 * 2], block[n % 2 * 2 + 1]);
-    }
+    for (int strip = 0; strip < kStrips; ++strip)
+      round_weights(rounded[strip], weights[strip][keys], weights[strip][keys + 1]);
 #pragma unroll
     for (int block = 0; block < kHeadSize / 8; block += 2) {
       unsigned v[4];
@@ -144,37 +93,36 @@ __global__ void __launch_bounds__(kThreads) flash(Heads heads) {
   extern __shared__ __align__(16) char memory[];
   auto& shared = *reinterpret_cast<Shared*>(memory);
   const std::size_t head = heads.at(blockIdx.y, 0);
-  const int top =
-      (gridDim.x - 1 - blockIdx.x) * kQueries;  // Under the mask the last queries take longest, so they start.
+  // Under the mask the last queries take longest, so they start.
+  const int top = (gridDim.x - 1 - blockIdx.x) * kQueries;
   const int keys = heads.keys_of(top + kQueries - 1);
   start_fetching(shared.q, heads.q + head, top, heads.length);
   start_fetching(shared.k, heads.k + head, 0, heads.length);
 
   Sums<kHeadSize> sums = {};
-  Softmax softmax[kStrips][2];
+  Softmax softmax[kStrips];
   for (int first = 0; first < keys; first += kKeys) {
     wait_for_fetches();
     start_fetching(shared.v, heads.v + head, first, heads.length);
     Sums<kKeys> scores = {};
     add_scores(scores, shared);
-    if (first + kKeys > heads.keys_of(top)) hide_unseen(scores, heads, top, first);
+    if (first + kKeys > heads.keys_of(top)) {
 #pragma unroll
-    for (int n = 0; n < 2 * kStrips; ++n) softmax[n / 2][n % 2].update(scores[n / 2], sums[n / 2], n % 2);
+      for (int strip = 0; strip < kStrips; ++strip) hide_unseen(scores[strip], heads, top + first_query(strip), first);
+    }
+#pragma unroll
+    for (int strip = 0; strip < kStrips; ++strip) {
+      softmax[strip].weigh(scores[strip]);
+      softmax[strip].shrink(sums[strip]);
+    }
     wait_for_fetches();
     if (first + kKeys < keys) start_fetching(shared.k, heads.k + head, first + kKeys, heads.length);
     add_values(sums, scores, shared);
   }
 
 #pragma unroll
-  for (int n = 0; n < 2 * kStrips; ++n) {
-    const float share = 1 / softmax[n / 2][n % 2].total();
-    const int query = top + own_query(n / 2, n % 2);
-    if (query >= heads.length) continue;
-    auto* const out = reinterpret_cast<unsigned*>(heads.out + heads.at(blockIdx.y, query)) + lane() % 4;
-#pragma unroll
-    for (int block = 0; block < kHeadSize / 8; ++block)
-      out[4 * block] = as_pair(share * sums[n / 2][block][n % 2 * 2], share * sums[n / 2][block][n % 2 * 2 + 1]);
-  }
+  for (int strip = 0; strip < kStrips; ++strip)
+    softmax[strip].store(sums[strip], heads, blockIdx.y, top + first_query(strip));
 }
 
 }  // namespace

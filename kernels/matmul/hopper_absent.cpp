@@ -1,6 +1,7 @@
 // Built in place of the files in hopper/ where the toolkit is too old for them.
 #include <warpmark/error.hpp>
 
+#include "kernels/matmul/attention.hpp"
 #include "kernels/matmul/tensor_cores.hpp"
 #include "kernels/matmul/tensor_mat_mul.hpp"
 
@@ -10,6 +11,8 @@ namespace {
 [[noreturn]] void refuse() { throw CannotRun("this build has no wgmma: that needs CUDA 12.6"); }
 
 }  // namespace
+
+void attention::by_wgmma(const Heads& /*heads*/, bool /*overlaps*/, cudaStream_t /*stream*/) { refuse(); }
 
 void tensor_mat_mul::multiply_on_hopper(Method /*method*/, const Product<__nv_bfloat16>& /*product*/,
                                         cudaStream_t /*stream*/) {

@@ -44,7 +44,8 @@ TEST_F(SharedMemoryOnGpu, AttentionFollowsItsDefinition) {
   using namespace attention;
   const std::array<Random<Bf16>, 3> qkv{
       {{.seed = 1, .low = -2, .high = 2}, {.seed = 2, .low = -2, .high = 2}, {.seed = 3, .low = -1, .high = 1}}};
-  for (const auto& [length, is_causal] : {std::pair{1, true}, {64, false}, {131, false}, {197, true}}) {
+  for (const auto& [length, is_causal] :
+       {std::pair{1, true}, {64, false}, {131, false}, {197, true}, {300, true}, {520, false}}) {
     SCOPED_TRACE(length);
     const RandomBuffer<Bf16> q(std::size_t{2} * length * kHeadSize, qkv[0]);
     const RandomBuffer<Bf16> k(q.size(), qkv[1]);
@@ -56,11 +57,13 @@ TEST_F(SharedMemoryOnGpu, AttentionFollowsItsDefinition) {
     EXPECT_EQ(matches(in_float, expected, {.absolute = 1e-5}).problem(), "");
     DeviceBuffer<float> scores(std::size_t{2} * length * length);
     DeviceBuffer<Bf16> weights(scores.size());
-    for_each_method({0, 1, 2}, [&](int step) {
+    for_each_method({0, 1, 2, 3, 4}, [&](int step) {
       DeviceBuffer<Bf16> out(q.size());
       heads.out = out.data();
       if (step == 0) through_memory(heads, scores.data(), weights.data(), nullptr);
-      if (step > 0) (step == 1 ? in_tiles : by_mma)(heads, nullptr);
+      if (step == 1) in_tiles(heads, nullptr);
+      if (step == 2) by_mma(heads, nullptr);
+      if (step > 2) by_wgmma(heads, step == 4, nullptr);
       EXPECT_EQ(matches(out, expected, kTolerance).problem(), "");
     });
   }

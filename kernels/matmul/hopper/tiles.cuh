@@ -111,7 +111,7 @@ __device__ inline void start_multiplying(wgmma::Sums<Bf16>& sums, const Stage& s
   wgmma::begin_batch();
 #pragma unroll
   for (int n = 0; n < 4; ++n)
-    wgmma::multiply(sums, a + 2 * n, b + 2 * n, slice > 0 || n > 0);  // 32 bytes further each.
+    wgmma::multiply(sums, wgmma::advanced(a, 32 * n), wgmma::advanced(b, 32 * n), slice > 0 || n > 0);
   wgmma::end_batch();
 }
 
