@@ -152,19 +152,22 @@ struct Softmax : GpuFixture {
 
 // ---- The rows: every variant at every tuning point, on every shape.
 
+void add(Rows& rows, const char* variant, const auto& points) {
+  rows.add(variant, &Softmax<bf16>::in_place, Axis("rows", {4096}, {.low = 1}),
+           Axis("columns", {1024, 2048, 4096, 8192, 16384}, {.high = 1 << 30}), points);
+}
+
 void add_rows(Rows& rows) {
-  const auto add = [&](const char* variant, const auto& points) {
-    rows.add(variant, &Softmax<bf16>::in_place, Axis("rows", {4096}, {.low = 1}),
-             Axis("columns", {1024, 2048, 4096, 8192, 16384}, {.high = 1 << 30}), points);
-  };
-  add("ThreePasses", template_axis<128, 256, 512>("tile", [](auto tile) { return Kernel{three_passes<tile>, tile}; }));
-  add("Online", template_axis<128, 256, 512>("tile", [](auto tile) { return Kernel{online<tile>, tile}; }));
+  add(rows, "ThreePasses", template_axis<128, 256, 512>("tile", [](auto tile) {
+        return Kernel{three_passes<tile>, tile};
+      }));
+  add(rows, "Online", template_axis<128, 256, 512>("tile", [](auto tile) { return Kernel{online<tile>, tile}; }));
 
   // A point that holds less than the shortest row is not even compiled.
   const auto in_registers = [](auto tile, auto items) {
     if constexpr (tile * items >= 1024) return Kernel{one_read<tile, items>, tile, tile * items};
   };
-  add("OneRead",
+  add(rows, "OneRead",
       template_axes<Kernel>(in_registers, template_values<128, 256, 512>("tile"), template_values<4, 16, 32>("items")));
 }
 

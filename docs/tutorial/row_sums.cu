@@ -1,5 +1,7 @@
 #include <warpmark/warpmark.hpp>
+
 using namespace warpmark;
+
 constexpr std::size_t kSide = 8192;
 
 // Slow: a thread a row, so the 32 loads of a warp lie a row apart.
@@ -32,8 +34,11 @@ struct Sums : GpuFixture {
     measure(state, {.work = Work::moving(matrix.size_bytes()), .bound = Bound::kDramRead, .run = run, .check = check});
   }
 };
-const Claim kTwice{.taught = "Coalescing gains 2x.", .row = "Sums<int>/Thread", .over = "Sums<int>/Warp", .low = 2};
-const Family kSums({.name = "Sums", .explanation = "Sums each row of a matrix.", .claims = {kTwice}}, [](Rows& rows) {
+
+void add_rows(Rows& rows) {
   rows.add("Thread", &Sums<int>::summing, unnamed(&thread_a_row), unnamed(kSide));
   rows.add("Warp", &Sums<int>::summing, unnamed(&warp_a_row), unnamed(32 * kSide));
-});
+}
+
+const Claim kTwice{.taught = "Coalescing gains 2x.", .row = "Sums<int>/Thread", .over = "Sums<int>/Warp", .low = 2};
+const Family kSums({.name = "Sums", .explanation = "Sums each row of a matrix.", .claims = {kTwice}}, add_rows);

@@ -20,6 +20,8 @@ TEST_F(AuditOnGpu, EachMistakeFailsWithItsLikelyCause) {
                                                   {"OneRunInTen", "a later one is wrong"},
                                                   {"NeverJoins", "a stream that never joins"},
                                                   {"PartNeverJoins", "a stream that never joins"},
+                                                  {"NewStreamNeverJoins", "a stream that never joins"},
+                                                  {"HeldTheAnswer", "never written"},
                                                   {"Remembered", "computed only once"},
                                                   {"NeedsPoison", "skips work"},
                                                   {"SharedMemory", "if shared memory starts as zeros"},
@@ -32,7 +34,7 @@ TEST_F(AuditOnGpu, EachMistakeFailsWithItsLikelyCause) {
   const BenchRun run = run_bench("faulty_bench", {"--benchmark_filter=^Mistake/", "--benchmark_repetitions=2"});
   if (occurrences(run.err, "CUPTI") > 0) GTEST_SKIP() << run.err;
   EXPECT_EQ(run.exit_code, 1);
-  EXPECT_EQ(run.rows().size(), 2 * (10 * 3 + 6));
+  EXPECT_EQ(run.rows().size(), 2 * (12 * 3 + 6));
   for (const auto& row : run.rows()) {
     EXPECT_THAT(row.value("error_message", ""), HasSubstr(causes.at(row.at("variant")))) << row.at("name");
     EXPECT_EQ(row.at("real_time"), 0) << row.at("name");
@@ -49,7 +51,7 @@ TEST_F(AuditOnGpu, RightProgramsKeepTheirTimesWithNoDoubt) {
   const BenchRun run = run_bench("faulty_bench", {"--benchmark_filter=^(Sound|Libraries)/", "--row_timeout=20"});
   if (occurrences(run.err, "CUPTI") > 0) GTEST_SKIP() << run.err;
   ASSERT_EQ(run.exit_code, 0) << run.out;
-  EXPECT_EQ(run.rows().size(), 2 * (7 * 3 + 3) + 4);
+  EXPECT_EQ(run.rows().size(), 2 * (9 * 3 + 6) + 4);
   for (const auto& row : run.rows()) {
     // This test is such a process. And how many checks fit into their budget depends on the host.
     EXPECT_THAT(row.value("warning", ""), testing::AnyOf("", "another process is using the card")) << row.at("name");

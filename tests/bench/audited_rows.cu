@@ -4,6 +4,7 @@
 
 #include <warpmark/warpmark.hpp>
 
+#include "kernels/support/graph.hpp"
 #include "kernels/support/stream_group.hpp"
 
 namespace warpmark {
@@ -69,19 +70,19 @@ struct Case {
 
   Case(From memory, int steps) : from(memory), plain{steps} {}
 
-  void start(
-      cudaStream_t stream, const std::function<void(Twist&)>& change = [](Twist&) {}, const float* source = nullptr,
-      float* target = nullptr) {
-    Twist twist = plain;
-    change(twist);
-    launch(add, one_thread_each(twist.count), stream, source == nullptr ? in.data() : source,
-           target == nullptr ? out.data() : target, twist);
+  void start_on(cudaStream_t stream, const float* source, float* target) {
+    launch(add, one_thread_each(kCount), stream, source, target, plain);
   }
+  void start(cudaStream_t stream) { start_on(stream, in.data(), out.data()); }
   void copy(float* to, const float* source, cudaStream_t stream) {
     copy_async(DeviceSpan<float>{to, kCount}, source, stream);
   }
   Run twisted(const std::function<void(Twist&)>& change) {
-    return [this, change](cudaStream_t on) { start(on, change); };
+    return [this, change](cudaStream_t on) {
+      Twist twist = plain;
+      change(twist);
+      launch(add, one_thread_each(twist.count), on, in.data(), out.data(), twist);
+    };
   }
   Verdict is_one_more() {
     return matches_on_host(out.to_host().data(), kCount, [](std::size_t i) { return kValues(i) + 1; });
@@ -97,6 +98,7 @@ struct Case {
   const StreamGroup group{1};
   const Event fork;
   std::optional<Floats> late;
+  Graph graph;
   int runs = 0;
   Job job{.check = [this] { return is_one_more(); }};
 };
@@ -120,8 +122,7 @@ auto adder(Rows& rows) {
 
 void compact(Case& c) {
   c.job.run = [&c](cudaStream_t on) {
-    c.start(
-        on, [](Twist&) {}, nullptr, c.spare.data());
+    c.start_on(on, c.in.data(), c.spare.data());
     launch(keep_small, one_thread_each(kCount), on, c.in.data(), c.out.data(), c.counter.data());
   };
   c.job.check = [&c] {
@@ -135,10 +136,7 @@ void compact(Case& c) {
 
 void in_place(Case& c) {
   c.copy(c.out.data(), c.in.data(), nullptr);
-  c.job.run = [&c](cudaStream_t on) {
-    c.start(
-        on, [](Twist&) {}, c.out.data());
-  };
+  c.job.run = [&c](cudaStream_t on) { c.start_on(on, c.out.data(), c.out.data()); };
 }
 
 void from_queue(Case& c) {
@@ -147,6 +145,13 @@ void from_queue(Case& c) {
 void accumulating(Case& c) {
   c.out.zero(nullptr);
   c.job.run = c.twisted([](Twist& twist) { twist.adds_to_output = true; });
+}
+
+template <Clock Which>
+void by_graph(Case& c) {
+  c.graph = record_graph([&c](cudaStream_t on) { c.start(on), c.start(on); });
+  c.job.clock = Which;
+  c.job.run = [&c](cudaStream_t on) { cuda_check(cudaGraphLaunch(c.graph, on)); };
 }
 
 const Family kMistake({.name = "Mistake"}, [](Rows& rows) {
@@ -165,17 +170,20 @@ const Family kMistake({.name = "Mistake"}, [](Rows& rows) {
         c.job.run = [&c](cudaStream_t on) {
           c.fork.record(on);
           cuda_check(cudaStreamWaitEvent(c.aside, c.fork));
-          c.start(
-              c.aside, [](Twist& twist) { twist.steps = 0; }, nullptr, c.spare.data());
+          launch(add, one_thread_each(kCount), c.aside, c.in.data(), c.spare.data(), Twist());
           c.start(on);
         };
       },
       false);
+  add_row("NewStreamNeverJoins",
+          [](Case& c) { c.job.run = [&c](cudaStream_t on) { c.spare.zero(Stream()), c.start(on); }; });
+  add_row("HeldTheAnswer", [](Case& c) {
+    c.start(nullptr);
+    c.job.run = c.twisted([](Twist& twist) { --twist.count; });
+  });
   add_row("Remembered", [](Case& c) {
     c.job.run = [&c](cudaStream_t on) {
-      if (!c.late)
-        c.start(
-            on, [](Twist&) {}, nullptr, c.late.emplace(c.from, kCount).data());
+      if (!c.late) c.start_on(on, c.in.data(), c.late.emplace(c.from, kCount).data());
       c.copy(c.out.data(), c.late->data(), on);
     };
   });
@@ -189,8 +197,7 @@ const Family kMistake({.name = "Mistake"}, [](Rows& rows) {
       "BeforeTheStart",
       [](Case& c) {
         c.job.run = [&c](cudaStream_t on) {
-          c.start(
-              on, [](Twist&) {}, nullptr, c.out.data() - 2);
+          c.start_on(on, c.in.data(), c.out.data() - 2);
           c.start(on);
         };
       },
@@ -200,8 +207,7 @@ const Family kMistake({.name = "Mistake"}, [](Rows& rows) {
       [](Case& c) {
         c.job.run = [&c](cudaStream_t on) {
           c.start(on);
-          c.start(
-              on, [](Twist&) {}, nullptr, const_cast<float*>(c.in.data()));
+          c.start_on(on, c.in.data(), const_cast<float*>(c.in.data()));
         };
       },
       false);
@@ -230,19 +236,28 @@ const Family kRight({.name = "Sound"}, [](Rows& rows) {
       false);
   add_row(
       "HostWaits", [](Case& c) { c.job.run = [&c](cudaStream_t) { c.start(c.aside), c.aside.synchronize(); }; }, false);
+  add_row("Graph", by_graph<Clock::kGatedEvents>, false);
+  add_row("GraphUnblocked", by_graph<Clock::kEvents>, false);
+  add_row("GraphOnHost", by_graph<Clock::kHost>, false);
+  add_row("WarmedUp", [](Case& c) {
+    c.start(nullptr);
+    c.job.run = [&c](cudaStream_t on) { c.start(on); };
+  });
+  add_row("NewStreamJoins", [](Case& c) {
+    c.job.run = [&c](cudaStream_t on) {
+      const StreamGroup group(1);
+      group.branch_from(on, [&] { c.start(group[0]); });
+    };
+  });
   add_row("Scratch", [](Case& c) {
     c.job.run = [&c](cudaStream_t on) {
-      c.start(
-          on, [](Twist&) {}, nullptr, c.spare.data());
+      c.start_on(on, c.in.data(), c.spare.data());
       c.copy(c.out.data(), c.spare.data(), on);
     };
   });
   add_row("PackedBeforehand", [](Case& c) {
     c.copy(c.spare.data(), c.in.data(), nullptr);
-    c.job.run = [&c](cudaStream_t on) {
-      c.start(
-          on, [](Twist&) {}, c.spare.data());
-    };
+    c.job.run = [&c](cudaStream_t on) { c.start_on(on, c.spare.data(), c.out.data()); };
   });
   add_row("FloatAtomics", [](Case& c) {
     c.job.prepare = [&c](cudaStream_t on) { c.out.zero(on); };

@@ -147,6 +147,7 @@ struct FakeCard final : Card {
   double ceiling(Bound /*bound*/) override { return 2e12; }
   [[nodiscard]] double nominal_dram_rate() const override { return 3e12; }
   double event_tick_seconds() override { return tick; }
+  double empty_launch_seconds() override { return 3e-6; }
   Watch& watch() override { return memory; }
   void undisturbed(const std::function<void()>& samples) override {
     steps += "undisturbed ";

@@ -50,7 +50,7 @@ TEST_F(Traced, ItIsNeverLongerThanTheUntracedTime) {
 }
 
 TEST_F(Traced, TimeThatNoRecordCoversLeavesTheRowWithoutItAndIsSaid) {
-  job.run = [&](cudaStream_t) { timer.kernel("parent", 1e-6), timer.now += 1e-4; };
+  job.run = [&](cudaStream_t) { timer.kernel("parent", 1e-6), timer.now += 1e-5; };
   const Row row = measured().row;
   EXPECT_EQ(row.centre(kKernelTime), std::nullopt);
   EXPECT_THAT(row.label, HasSubstr("no kernel time"));
@@ -118,7 +118,8 @@ TEST_F(KernelTimeOnGpu, ARowOnTheCardHasItAndItsRatesFollowIt) {
 }
 
 TEST_F(KernelTimeOnGpu, WithoutTracingThatIsSaidOnceAndEachRowSaysWhatIsUnwatched) {
-  const BenchRun run = run_bench("faulty_bench", {"--benchmark_filter=fault:none"}, {"NSYS_PROFILING_SESSION_ID=1"});
+  const BenchRun run =
+      run_bench("faulty_bench", {"--benchmark_filter=^Gpu.*fault:none"}, {"NSYS_PROFILING_SESSION_ID=1"});
   EXPECT_EQ(occurrences(run.err, "no kernel times"), 1);
   for (const auto& row : run.rows()) {
     EXPECT_FALSE(row.contains("kernel_time"));

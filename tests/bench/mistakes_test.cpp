@@ -1,6 +1,7 @@
 // What the audit makes of each kind of mistake, on a fake card. audit_test.cpp has the same kinds on a real one.
 #include <gmock/gmock.h>
 
+#include <bit>
 #include <numeric>
 
 #include "tests/bench/fake_machine.hpp"
@@ -22,7 +23,7 @@ class Mistakes : public testing::TestWithParam<bool>, protected FakeMachine {
     for (int i = 0; i < kCount; ++i) in[i] = FakeWatch::value_at(i);
     job.check = [this] {
       ++checks;
-      detail::ReadLog::note(out.data(), false);
+      detail::ReadLog::note(out.data(), kCount * sizeof(int), false);
       return matches_on_host(out.data(), kCount, [](std::size_t i) { return FakeWatch::value_at(i) + 1; });
     };
   }
@@ -54,7 +55,7 @@ INSTANTIATE_TEST_SUITE_P(InOurBuffersOrNot, Mistakes, testing::Bool());
 TEST_P(Mistakes, ARightJobIsNotCheckedAgainForBitsThatHavePassed) {
   run_as([&] { add_one(); });
   expect_right();
-  EXPECT_EQ(checks, 3);  // Once as it is, and twice to see whether it can fail.
+  EXPECT_EQ(checks, 4);  // Once as it is, and three times to see whether it can fail.
 }
 
 TEST_P(Mistakes, AnElementLeftUnwritten) {
@@ -135,6 +136,51 @@ TEST_P(Mistakes, CountingOnSharedMemoryBeingZero) {
   EXPECT_THAT(failure(), HasSubstr("if shared memory starts as zeros"));
 }
 
+TEST_P(Mistakes, AMaximumOverSharedMemoryThatWasNeverWritten) {
+  run_as([&] {
+    add_one();
+    out[0] = std::max(out[0], std::exchange(memory.shared_word, 0));
+  });
+  EXPECT_THAT(failure(), HasSubstr("if shared memory starts as zeros"));
+}
+
+TEST_P(Mistakes, AMaximumThatIsNotReset) {
+  run_as([&] { std::ranges::transform(in, out, out.begin(), [](int x, int y) { return std::max(x + 1, y); }); });
+  EXPECT_THAT(failure(), HasSubstr("`prepare`"));
+}
+
+TEST_P(Mistakes, AnOutputThatHoldsTheAnswerAlreadyHidesNothing) {
+  add_one();
+  run_as([&] { add_one(kCount - 1); });
+  if (!GetParam()) {
+    EXPECT_THAT(measured().unchecked, ElementsAre(HasSubstr("most of its runs")));
+    return;
+  }
+  EXPECT_THAT(failure(), HasSubstr("never written"));
+  add_one();
+  run_as([&] { add_one(); });
+  expect_right();
+}
+
+TEST_P(Mistakes, ACheckThatLetsNanThrough) {
+  run_as([&] { out[0] = std::bit_cast<int>(1.5F); });
+  job.check = [&] {
+    detail::ReadLog::note(out.data(), sizeof(int), false);
+    const bool is_far = std::abs(std::bit_cast<float>(out[0]) - 1.5F) > 1e-3F;
+    return is_far ? Verdict::wrong("far") : Verdict::right();
+  };
+  EXPECT_THAT(failure(), HasSubstr("set to NaN"));
+}
+
+TEST_P(Mistakes, AnOutputThatIsMatchedWithACopyOfItself) {
+  run_as([&] { add_one(); });
+  job.check = [&] {
+    for (const bool is_matched : {false, true, false}) detail::ReadLog::note(out.data(), sizeof(int), is_matched);
+    return matches_on_host(out.data(), 1, [copy = out[0]](std::size_t) { return copy; });
+  };
+  EXPECT_THAT(failure(), HasSubstr("its reference the output"));
+}
+
 TEST_P(Mistakes, AWriteOutsideABufferInAnyRun) {
   run_as([&] {
     add_one();
@@ -146,7 +192,7 @@ TEST_P(Mistakes, AWriteOutsideABufferInAnyRun) {
 TEST_P(Mistakes, ACheckThatCannotFail) {
   run_as([&] { std::ranges::fill(out, 7); });
   job.check = [&] {
-    detail::ReadLog::note(out.data(), false);
+    detail::ReadLog::note(out.data(), kCount * sizeof(int), false);
     return close_to("the first", out[0], 8, {.absolute = 1e9});
   };
   EXPECT_THAT(failure(), HasSubstr("this check cannot fail"));

@@ -28,6 +28,7 @@ JobMemory::JobMemory(Watch& watch, bool keeps_start) : watch_(watch) {
 
 JobMemory::~JobMemory() {
   std::erase_if(all_, [](const Watched& each) { return !each.is_changed || !each.start; });
+  if (all_.empty()) return;
   watch_.after_row([&watch = watch_, changed = std::move(all_)] {
     for (const Watched& each : changed) {
       if (!each.region.owner.expired()) watch.put_back(each.region, *each.start);

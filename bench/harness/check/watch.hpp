@@ -19,6 +19,10 @@ struct Region {
   bool is_drawn = false;            ///< A `RandomBuffer`.
   /// Whether no pointer to non-const has been given out so far.
   std::function<bool()> is_constant = [] { return false; };
+
+  [[nodiscard]] bool holds(const void* address) const {
+    return address >= bytes.data && address < bytes.data + bytes.size;
+  }
 };
 
 class Watch {

@@ -69,7 +69,13 @@ void on_new_stream(Ledger& ledger, const CUpti_CallbackData& call) {
 
 template <typename Parameters, auto Source>
 void on_copy(Ledger& /*ledger*/, const CUpti_CallbackData& call) {
-  detail::ReadLog::note(std::bit_cast<const void*>(as<Parameters>(call).*Source), false);
+  const Parameters& copy = as<Parameters>(call);
+  detail::ReadLog::note(std::bit_cast<const void*>(copy.*Source), copy.ByteCount, false);
+}
+
+template <typename Parameters>
+void on_graph_launch(Ledger& ledger, const CUpti_CallbackData& call) {
+  ledger.launched(as<Parameters>(call).hGraph);
 }
 
 struct Hook {
@@ -103,6 +109,16 @@ constexpr std::array kHooks{
     Hook{CUPTI_DRIVER_TRACE_CBID_cuStreamDestroy_v2,
          [](Ledger& ledger, const CUpti_CallbackData& call) {
            ledger.destroyed(as<cuStreamDestroy_v2_params>(call).hStream);
+         },
+         true},
+    Hook{CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, on_graph_launch<cuGraphLaunch_params>},
+    Hook{CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch_ptsz,
+         [](Ledger& ledger, const CUpti_CallbackData& call) {
+           ledger.launched(as<cuGraphLaunch_ptsz_params>(call).hGraphExec);
+         }},
+    Hook{CUPTI_DRIVER_TRACE_CBID_cuGraphExecDestroy,
+         [](Ledger& ledger, const CUpti_CallbackData& call) {
+           ledger.destroyed(as<cuGraphExecDestroy_params>(call).hGraphExec);
          },
          true},
     Hook{CUPTI_DRIVER_TRACE_CBID_cuMemcpy, on_copy<cuMemcpy_params, &cuMemcpy_params::src>},
@@ -167,7 +183,9 @@ void take_buffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::uint8_t* 
 constexpr std::array kKinds{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
                             CUPTI_ACTIVITY_KIND_MEMSET, CUPTI_ACTIVITY_KIND_RUNTIME, CUPTI_ACTIVITY_KIND_DRIVER};
 
-std::vector<Activity> stop_tracing() {
+std::vector<Activity> stop_tracing(Ledger& ledger) {
+  ledger.note_graphs(false);
+  ledger.hold_new_streams(nullptr);
   static_cast<void>(cudaDeviceSynchronize());
   for (const CUpti_ActivityKind kind : kKinds) WARPMARK_TRACING(cuptiActivityDisable).attempt(kind);
   WARPMARK_TRACING(cuptiActivityFlushAll).attempt(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
@@ -198,7 +216,7 @@ void Tracer::attach() {
 }
 
 void Tracer::detach() {
-  if (!is_attached()) return;
+  if (!is_attached() || ledger_.has_traced_graphs()) return;
   static_cast<void>(cudaDeviceSynchronize());
   subscriber_.reset();
   WARPMARK_TRACING(cuptiFinalize).attempt();
@@ -207,14 +225,15 @@ void Tracer::detach() {
 std::vector<Activity> Tracer::trace(const std::function<void()>& work) {
   attach();
   cuda_check(cudaDeviceSynchronize());
+  ledger_.note_graphs(true);
   try {
     for (const CUpti_ActivityKind kind : kKinds) WARPMARK_TRACING(cuptiActivityEnable)(kind);
     work();
   } catch (...) {
-    stop_tracing();
+    stop_tracing(ledger_);
     throw;
   }
-  return stop_tracing();
+  return stop_tracing(ledger_);
 }
 
 }  // namespace warpmark

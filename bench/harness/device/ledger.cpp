@@ -18,6 +18,7 @@ Function* from_driver(const char* symbol) {
 Ledger::Ledger()
     : set_memory_(from_driver<decltype(cuMemsetD8Async)>("cuMemsetD8Async")),
       wait_for_(from_driver<decltype(cuStreamSynchronize)>("cuStreamSynchronize")),
+      hold_(from_driver<decltype(cuStreamWaitEvent)>("cuStreamWaitEvent")),
       is_capturing_(from_driver<decltype(cuStreamIsCapturing)>("cuStreamIsCapturing")) {
   driver::call<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent", &context_);
   driver::call<decltype(cuStreamCreate)>("cuStreamCreate", &own_stream_, CU_STREAM_NON_BLOCKING);
@@ -47,6 +48,7 @@ void Ledger::freed(CUdeviceptr address) {
 }
 
 void Ledger::created(CUstream stream) {
+  if (CUevent until = holds_until_) hold_(stream, until, 0);
   const std::lock_guard lock(mutex_);
   streams_.insert(stream);
 }
@@ -54,6 +56,21 @@ void Ledger::created(CUstream stream) {
 void Ledger::destroyed(CUstream stream) {
   const std::lock_guard lock(mutex_);
   streams_.erase(stream);
+}
+
+void Ledger::launched(CUgraphExec graph) {
+  const std::lock_guard lock(mutex_);
+  if (notes_graphs_) traced_graphs_.insert(graph);
+}
+
+void Ledger::destroyed(CUgraphExec graph) {
+  const std::lock_guard lock(mutex_);
+  traced_graphs_.erase(graph);
+}
+
+bool Ledger::has_traced_graphs() const {
+  const std::lock_guard lock(mutex_);
+  return !traced_graphs_.empty();
 }
 
 void Ledger::forget_what_may_be_gone() {

@@ -24,6 +24,7 @@ class Tracer {
 
   /// While it is attached, the ledger hears of every allocation, and each launch takes the host longer.
   void attach();
+  /// Does nothing while a graph lives that has been traced: CUPTI has changed it, and it would crash without.
   void detach();
   [[nodiscard]] bool is_attached() const { return subscriber_ != nullptr; }
 

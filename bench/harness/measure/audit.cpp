@@ -4,7 +4,6 @@
 #include <array>
 #include <stdexcept>
 
-#include "bench/harness/measure/first_run.hpp"
 #include "bench/harness/measure/plan.hpp"
 
 namespace warpmark {
@@ -12,10 +11,19 @@ namespace {
 
 using Watched = JobMemory::Watched;
 
-/// In turn. A run that looks for either one, to see whether there is work to do, is wrong with the other.
-constexpr std::array<unsigned char, 2> kSpoilers{0, detail::kPoison};
-/// As a float of any width, this is next to zero and not zero.
-constexpr unsigned char kKnownWrong = 0x01;
+/// In turn. A run that looks for one of them, to see whether there is work to do, is wrong with the others.
+constexpr std::array<unsigned char, 3> kSpoilers{0, detail::kPoison, kHuge};
+
+struct WrongOutput {
+  unsigned char byte;
+  const char* why;
+};
+
+/// What a check must reject. As a float of any width, 0x01 is next to zero and not zero.
+constexpr std::array kWrongOutputs{
+    WrongOutput{0x01, "values next to zero. Is its tolerance wider than they are large, or its reference the output?"},
+    WrongOutput{detail::kPoison,
+                "NaN, which `>` and `max` let through. Use `matches`, or ask whether `error <= limit`"}};
 
 /// What a row may spend on checking runs whose bits are known to differ, as those of float atomics do.
 constexpr double kCheckBudgetSeconds = 0.25;
@@ -26,10 +34,6 @@ constexpr const char* kCure =
 std::runtime_error wrong_later(const std::string& problem) {
   return std::runtime_error(concat("the first run was right, but a later one is wrong: ", problem,
                                    ". Is there a race? Or does it build on what the last run has left? ", kCure));
-}
-
-bool lies_in(const void* address, const Region& region) {
-  return address >= region.bytes.data && address < region.bytes.data + region.bytes.size;
 }
 
 /// A check may well throw on what it never expected to see.
@@ -47,51 +51,68 @@ bool passes(const Job& job) {
 
 Audit::Audit(const Job& job, Timer& timer, Watch& watch, bool only_first)
     : job_(job), timer_(timer), watch_(watch), only_first_(only_first), unchecked_(watch.blind_spots()) {
-  timer.prepare(job, Cache::kWarm);
-  memory_.emplace(watch, !only_first);
-  check_first_run();
-  if (only_first || std::ranges::none_of(memory_->all(), &Watched::is_changed)) return;
+  Reads reads = check_first_run("");
+  if (poison_old_answers(reads))
+    reads = check_first_run(" (Its output held the right answer before `measure`, and so was overwritten first.)");
+  memory_->accept(true);
+  if (only_first) return;
+  sees_outputs_ = !crosses_link(job) && check_sees_outputs(reads);
+  memory_->settle_unchanged();
+  if (std::ranges::any_of(memory_->all(), [](const Watched& each) { return each.is_changed && !each.start; }))
+    unchecked_.insert("whether each run writes its outputs anew, as there is no room to copy them");
+  if (std::ranges::none_of(memory_->all(), &Watched::is_changed)) return;
   // The second run finds all that the first has left, and shows which regions vary.
-  timer.run_plainly(job);
+  timer.prepare(job, Cache::kWarm);
+  watch.fill_shared_memory(kHuge);
+  timer.time_plainly(job);
   check_later_run(true);
   require_bounds_kept("Is there a counter that `prepare` should reset?");
 }
 
-void Audit::check_first_run() {
-  FirstRun first(job_, timer_, watch_, *memory_, !only_first_);
+Audit::Reads Audit::check_first_run(const std::string& remark) {
+  timer_.prepare(job_, Cache::kWarm);
+  memory_.emplace(watch_, !only_first_);
+  first_.emplace(job_, timer_, watch_, *memory_, !only_first_);
   watch_.stop_poisoning();
   require_bounds_kept("Is a bounds check missing? --sanitize names the line");
-  std::optional<detail::ReadLog> log(std::in_place);
+  const detail::ReadLog log;
   if (const Verdict verdict = job_.check(); !verdict) {
-    const std::string mistake = first.likely_mistake();
-    require_right(Verdict::wrong(verdict.problem() + (mistake.empty() ? "" : ". " + mistake)));
+    const std::string mistake = first_->likely_mistake();
+    require_right(Verdict::wrong(verdict.problem() + (mistake.empty() ? "" : ". " + mistake) + remark));
   }
-  const std::vector<detail::ReadLog::Read> reads = log->reads();
-  log.reset();
-  memory_->accept(true);
-  if (only_first_) return;
-  sees_outputs_ = !crosses_link(job_) && check_sees_outputs(reads);
-  memory_->settle_unchanged();
-  if (std::ranges::any_of(memory_->all(), [](const Watched& each) { return each.is_changed && !each.start; }))
-    unchecked_.insert("whether each run writes its outputs anew, as there is no room to copy them");
+  return log.reads();
 }
 
-bool Audit::check_sees_outputs(const std::vector<detail::ReadLog::Read>& reads) {
-  const auto is_of_output = [&](const detail::ReadLog::Read& read) {
-    return std::ranges::any_of(
-        memory_->all(), [&](const Watched& each) { return each.is_changed && lies_in(read.address, each.region); });
-  };
-  if (std::ranges::any_of(reads, [&](const auto& read) { return read.is_matched && is_of_output(read); })) return true;
-  const bool reads_output = std::ranges::any_of(reads, is_of_output);
+bool Audit::poison_old_answers(const Reads& reads) {
+  Reads old = reads;
+  std::erase_if(old, [&](const auto& read) { return !first_->found_its_result_at(read.address); });
+  if (old.empty()) return false;
+  memory_->put_back();
+  for (const auto& read : old) {
+    auto* const first = static_cast<unsigned char*>(const_cast<void*>(read.address));
+    watch_.put_back({{first, read.bytes}, {}}, {.byte = detail::kPoison});
+  }
+  return true;
+}
+
+bool Audit::check_sees_outputs(const Reads& reads) {
+  std::size_t matched_bytes = 0;
+  std::size_t copied_bytes = 0;  // `matches` copies what it compares, once at most.
+  for (const auto& read : reads) {
+    const auto is_output = [&](const Watched& each) { return each.is_changed && each.region.holds(read.address); };
+    if (std::ranges::any_of(memory_->all(), is_output)) (read.is_matched ? matched_bytes : copied_bytes) += read.bytes;
+  }
+  if (matched_bytes > 0 && copied_bytes <= matched_bytes) return true;
+  const bool reads_output = copied_bytes > 0;
   bool accepts_wrong = false;
-  if (!memory_->while_overwritten(kKnownWrong, [&] { accepts_wrong = passes(job_); })) return reads_output;
-  if (accepts_wrong && reads_output) {
-    throw std::runtime_error(
-        "this check cannot fail: it passed when the outputs were overwritten with values next to zero. Is its "
-        "tolerance wider than they are large?");
+  for (const WrongOutput& wrong : kWrongOutputs) {
+    if (!memory_->while_overwritten(wrong.byte, [&] { accepts_wrong = passes(job_); })) accepts_wrong = !reads_output;
+    if (accepts_wrong && reads_output)
+      throw std::runtime_error(concat("this check cannot fail: it passed when the outputs were set to ", wrong.why));
+    if (accepts_wrong) return false;
   }
   require_right(job_.check());  // It may set counters, which must be those of the right outputs.
-  return !accepts_wrong;
+  return true;
 }
 
 void Audit::prepare(const Job& job, Cache cache) {
@@ -131,6 +152,7 @@ void Audit::check_later_run(bool everywhere) {
 
 void Audit::fail_later_run(const std::string& problem) {
   if (spoiled_runs_ == 0) {
+    if (first_->needs_zeros_in_shared_memory()) throw std::runtime_error(concat(problem, ". ", kClearSharedMemory));
     throw std::runtime_error(
         concat("the first run was right, but the second is wrong: ", problem,
                ". Does it go on from what the first has left, as work in place, a `+=` or a counter does? ", kCure));

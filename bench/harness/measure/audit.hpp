@@ -7,7 +7,7 @@
 #include <string>
 
 #include "bench/harness/check/job_memory.hpp"
-#include "bench/harness/measure/timer.hpp"
+#include "bench/harness/measure/first_run.hpp"
 
 namespace warpmark {
 
@@ -33,9 +33,14 @@ class Audit final : public Timer {
   std::set<std::string> finish();
 
  private:
-  void check_first_run();
+  using Reads = std::vector<detail::ReadLog::Read>;
+
+  /// Returns what the check has read. `remark` ends the message if it fails.
+  Reads check_first_run(const std::string& remark);
+  /// An output that held the answer from the start would hide what the job leaves unwritten. True if there was one.
+  bool poison_old_answers(const Reads& reads);
   /// Whether the check rejects wrong values in the memory that is watched.
-  bool check_sees_outputs(const std::vector<detail::ReadLog::Read>& reads);
+  bool check_sees_outputs(const Reads& reads);
   void check_later_run(bool everywhere);
   void check_some_more_runs();
   [[noreturn]] void fail_later_run(const std::string& problem);
@@ -47,6 +52,7 @@ class Audit final : public Timer {
   Watch& watch_;
   bool only_first_;
   std::optional<JobMemory> memory_;
+  std::optional<FirstRun> first_;
   bool sees_outputs_ = false;
   int spoiled_runs_ = 0;
   double check_seconds_ = 0;  // Of all checks after the first.

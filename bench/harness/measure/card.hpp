@@ -49,6 +49,8 @@ class Card {
   [[nodiscard]] virtual double l2_bytes() const { return 0; }
   /// The step in which the time between two events moves.
   virtual double event_tick_seconds() { return 0; }
+  /// What the events give for a kernel that does nothing.
+  virtual double empty_launch_seconds() { return 0; }
 
   virtual Watch& watch() { return blind_; }
   /// Calls `samples` with nothing attached to the process that slows the host's calls.

@@ -3,6 +3,11 @@
 #include <algorithm>
 
 namespace warpmark {
+namespace {
+
+bool is_written(const Fingerprint& print) { return print != Fingerprint(); }
+
+}  // namespace
 
 FirstRun::FirstRun(const Job& job, Timer& timer, Watch& watch, JobMemory& memory, bool may_repeat)
     : job_(job),
@@ -42,32 +47,37 @@ FirstRun::Effect FirstRun::run_again(unsigned char shared_memory, bool zeroed) {
   return run(shared_memory);
 }
 
+bool FirstRun::found_its_result_at(const void* address) const {
+  for (std::size_t n = 0; n < std::min(on_other_inputs_.size(), memory_.all().size()); ++n) {
+    const JobMemory::Watched& each = memory_.all()[n];
+    if (each.region.holds(address)) return is_written(on_other_inputs_[n]) && !each.is_changed;
+  }
+  return false;
+}
+
+bool FirstRun::needs_zeros_in_shared_memory() {
+  const auto passes_with = [&](unsigned char byte) { return run_again(byte, false), static_cast<bool>(job_.check()); };
+  return may_repeat_ && !passes_with(kHuge) && passes_with(0);
+}
+
 std::string FirstRun::likely_mistake() {
   if (!may_repeat_) return "";
-  const auto is_written = [](const Fingerprint& print) { return print != Fingerprint(); };
+  const std::string or_evolves = "If runs are meant to go on from each other, set `evolves` in the job";
   const bool leaves_poison = std::ranges::any_of(effect_, [](const Fingerprint& print) { return print.poisoned > 0; });
-  if (!on_other_inputs_.empty() && !std::ranges::equal(effect_, on_other_inputs_, {}, is_written, is_written)) {
-    return "The run before wrote to other buffers. Is the result computed only once? If runs are meant to go on from "
-           "each "
-           "other, set `evolves` in the job";
-  }
-  if (run_again(detail::kPoison, false) != effect_) {
-    return "Two runs from the same memory differ. Is there a race? If runs are meant to go on from each other, set "
-           "`evolves` in the job";
-  }
+  if (!on_other_inputs_.empty() && !std::ranges::equal(effect_, on_other_inputs_, {}, is_written, is_written))
+    return "The run before wrote to other buffers. Is the result computed only once? " + or_evolves;
+  if (run_again(detail::kPoison, false) != effect_)
+    return "Two runs from the same memory differ. Is there a race? " + or_evolves;
   run_again(0, false);
-  if (job_.check())
-    return "It is right if shared memory starts as zeros, which nothing promises. Clear it in the kernel";
+  if (job_.check()) return kClearSharedMemory;
   run_again(detail::kPoison, true);
   if (job_.check()) {
-    return "It is right if new memory holds zeros, which nothing promises. Is an element never written, or an output "
-           "or "
-           "a counter added to without being zeroed in `prepare`?";
+    return "It is right if new memory holds zeros, which nothing promises. Is an element never written, "
+           "or an output or a counter added to without being zeroed in `prepare`?";
   }
   if (leaves_poison) return "Some memory that it writes to is still as it was allocated. Is an element never written?";
   if (effect_ == on_other_inputs_ && std::ranges::any_of(effect_, is_written))
-    return "Its output is the same for other inputs. Does it ignore them, or copy an answer that was computed only "
-           "once?";
+    return "Its output is the same for other inputs. Does it ignore them, or copy an answer computed only once?";
   return "";
 }
 

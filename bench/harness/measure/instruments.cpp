@@ -27,13 +27,6 @@ Job empty_launch() {
   return {.run = [](cudaStream_t stream) { probes::hold(0, stream); }};
 }
 
-double seconds_of_empty_launch(Timer& timer) {
-  timer.run_plainly(empty_launch());
-  std::vector<double> times(15);
-  for (double& seconds : times) seconds = timer.sample(empty_launch(), timer.closest(Clock::kGatedEvents)).value_or(0);
-  return summarize(times).seconds;
-}
-
 }  // namespace
 
 Instruments::Instruments(const std::optional<Gpu>& gpu, std::vector<std::string> own_metrics)
@@ -68,7 +61,7 @@ GpuTimer& Instruments::gpu_timer() {
     if (under_cuda_tool()) say(concat("no kernel times, because ", why.what()));
     if (!under_cuda_tool()) {
       say(concat("no kernel times, because ", why.what(), ". Each time includes the launch: an empty kernel takes ",
-                 time_text(seconds_of_empty_launch(*gpu_timer_)), " here"));
+                 time_text(empty_launch_seconds()), " here"));
     }
   }
   return *gpu_timer_;
@@ -106,6 +99,15 @@ double Instruments::event_tick_seconds() {
     times[n] = gpu_timer().run_plainly({.run = [length](cudaStream_t stream) { probes::hold(length, stream); }});
   }
   return *(event_tick_ = smallest_step(times));
+}
+
+double Instruments::empty_launch_seconds() {
+  if (empty_launch_) return *empty_launch_;
+  GpuTimer& timer = gpu_timer();
+  timer.run_plainly(empty_launch());
+  std::vector<double> times(15);
+  for (double& seconds : times) seconds = timer.sample(empty_launch(), timer.closest(Clock::kGatedEvents)).value_or(0);
+  return *(empty_launch_ = summarize(times).seconds);
 }
 
 double Instruments::l2_bytes() const { return device_attribute(cudaDevAttrL2CacheSize); }

@@ -39,6 +39,7 @@ class Instruments final : public Card {
   [[nodiscard]] double nominal_dram_rate() const override;
   [[nodiscard]] double l2_bytes() const override;
   double event_tick_seconds() override;
+  double empty_launch_seconds() override;
   Watch& watch() override { return card_watch(); }
   void undisturbed(const std::function<void()>& samples) override;
   void rest() override { cool_down_.wait(); }
@@ -73,6 +74,7 @@ class Instruments final : public Card {
   CoolDown cool_down_;
   std::optional<CuptiSession> cupti_;
   std::optional<double> event_tick_;
+  std::optional<double> empty_launch_;
   MetricValues peaks_;
   bool counters_refused_ = false;
 };

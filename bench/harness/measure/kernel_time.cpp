@@ -25,9 +25,9 @@ std::vector<KernelShare> shares_in(const std::vector<TracedRun>& runs) {
 
 }  // namespace
 
-KernelTime trace_kernel_time(const Job& job, Plan& plan, Timer& timer, const Summary& by_events) {
-  const std::optional<std::vector<Activity>> trace = timer.trace([&] {
-    for (int n = 0; n < plan.traced_samples; ++n) plan.sample(job, timer);
+KernelTime trace_kernel_time(const Job& job, Plan& plan, const Rig& rig, const Summary& by_events) {
+  const std::optional<std::vector<Activity>> trace = rig.timer.trace([&] {
+    for (int n = 0; n < plan.traced_samples; ++n) plan.sample(job, rig.timer);
   });
   if (!trace) return {};
   const std::vector<TracedRun> runs = runs_in(*trace);
@@ -43,9 +43,10 @@ KernelTime trace_kernel_time(const Job& job, Plan& plan, Timer& timer, const Sum
       found.note = "tracing slows it, so its kernel time is that between the events";
     found.summary = by_events;
   }
-  constexpr double kLongestLaunchSeconds = 20e-6;
-  if (by_events.seconds - found.summary->seconds > kLongestLaunchSeconds + kNoise * by_events.seconds ||
-      !(found.summary->seconds > 0))
+  // More than a launch is missing if, for one, a kernel starts others: those are not traced.
+  const double longest_launch = (plan.clock == Clock::kGatedEvents ? 2 : 6) * rig.card.empty_launch_seconds();
+  const double noise = (kNoise + by_events.noise_pct / 100) * by_events.seconds;
+  if (by_events.seconds - found.summary->seconds > longest_launch + noise || !(found.summary->seconds > 0))
     return {std::nullopt, found.kernels,
             "no kernel time, as some of its time is not spent in kernels that can be traced"};
   return found;

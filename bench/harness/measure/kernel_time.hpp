@@ -24,6 +24,6 @@ struct KernelTime {
 };
 
 /// Takes samples of its own, since tracing adds to the time between the events. `by_events` is that time, untraced.
-KernelTime trace_kernel_time(const Job& job, Plan& plan, Timer& timer, const Summary& by_events);
+KernelTime trace_kernel_time(const Job& job, Plan& plan, const Rig& rig, const Summary& by_events);
 
 }  // namespace warpmark

@@ -81,7 +81,7 @@ Measured measure_job(const Job& job, const Settings& settings, const Repetition&
   };
   plan.clock == Clock::kGatedEvents ? take_samples() : rig.card.undisturbed(take_samples);
   const KernelTime traced =
-      plan.traced_samples > 0 ? trace_kernel_time(timed, plan, sampling.timer, sampled.summary) : KernelTime();
+      plan.traced_samples > 0 ? trace_kernel_time(timed, plan, sampling, sampled.summary) : KernelTime();
 
   Observed all = derive_rates(timed, sampled.summary, traced.summary, rig.card);
   all.add(sampled.observed);

@@ -107,6 +107,8 @@ void GpuTimer::hold_other_streams(double seconds) {
   others.insert(cudaStreamPerThread);  // NOLINT(performance-no-int-to-ptr): the runtime's own constant.
   others.erase(stream_);
   for (cudaStream_t stream : others) probes::hold(seconds, stream);
+  held_.record(*others.begin());
+  tracer_->ledger().hold_new_streams(held_);
 }
 
 double GpuTimer::clock_hertz() {

@@ -48,7 +48,7 @@ class Timer {
 
   /// Calls `samples`, and returns what the card did meanwhile. None, with no call, if there is no tracing.
   virtual std::optional<std::vector<Activity>> trace(const std::function<void()>& /*samples*/) { return std::nullopt; }
-  /// Keeps every stream busy for so long but the one that `run` is given.
+  /// Keeps all streams but the one that `run` is given busy for so long, including those that `run` makes.
   virtual void hold_other_streams(double /*seconds*/) {}
 
   /// By the host's clock.
@@ -102,6 +102,7 @@ class GpuTimer final : public Timer {
   Stream stream_;
   Event start_;
   Event stop_;
+  Event held_;
   PinnedBuffer<probes::BlockingFlags> flags_{1};
   PinnedBuffer<double> hertz_{1};
   RandomBuffer<unsigned> flush_;

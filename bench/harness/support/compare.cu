@@ -35,7 +35,7 @@ __global__ void find_doubt(DeviceSpan<const Actual> actual, const Expected* expe
 template <typename Actual, typename Expected>
 bool all_accepted(DeviceSpan<const Actual> actual, const Expected* expected, Tolerance tolerance) {
   if (actual.size == 0) return false;
-  ReadLog::note(actual.data, true);
+  ReadLog::note(actual.data, actual.size_bytes(), true);
   DeviceBuffer<Seen> all(std::vector<Seen>(1));
   cuda_check(cudaDeviceSynchronize());
   const auto kernel = find_doubt<Actual, Expected>;

@@ -20,9 +20,9 @@ ReadLog::~ReadLog() {
   open_log = nullptr;
 }
 
-void ReadLog::note(const void* address, bool is_matched) {
+void ReadLog::note(const void* address, std::size_t bytes, bool is_matched) {
   const std::lock_guard lock(log_mutex);
-  if (open_log != nullptr) open_log->reads_.push_back({address, is_matched});
+  if (open_log != nullptr) open_log->reads_.push_back({address, bytes, is_matched});
 }
 
 }  // namespace warpmark::detail

@@ -69,7 +69,7 @@ double root_mean(std::size_t count, const std::function<double(std::size_t)>& sq
 
 Verdict check_in_chunks(const void* device, std::size_t count, std::size_t element_bytes, const ChunkCheck& check) {
   if (count == 0) return nothing_to_check();
-  ReadLog::note(device, true);
+  ReadLog::note(device, count * element_bytes, true);
   static const PinnedBuffer<char> staging(32 * kMiB);  // Kept, because pinning costs more than most checks.
   const std::size_t chunk_size = staging.size() / element_bytes;
   for (std::size_t first = 0; first < count; first += chunk_size) {

@@ -70,7 +70,7 @@ class DeviceBuffer {
   [[nodiscard]] std::vector<T> to_host() const {
     std::vector<T> values(size_);
     cuda_check(cudaMemcpy(values.data(), data(), size_bytes(), cudaMemcpyDefault));
-    detail::ReadLog::note(data(), false);
+    detail::ReadLog::note(data(), size_bytes(), false);
     return values;
   }
 

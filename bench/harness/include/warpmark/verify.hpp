@@ -93,7 +93,7 @@ template <typename T, typename U>
 Verdict matches_in_any_order(DeviceSpan<T> actual, const std::vector<U>& expected, Tolerance tolerance = {}) {
   std::vector<std::remove_const_t<T>> values(actual.size);
   cuda_check(cudaMemcpy(values.data(), actual.data, actual.size_bytes(), cudaMemcpyDefault));
-  detail::ReadLog::note(actual.data, true);
+  detail::ReadLog::note(actual.data, actual.size_bytes(), true);
   return matches_in_any_order(std::move(values), expected, tolerance);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 namespace warpmark::detail {
@@ -9,6 +10,7 @@ class ReadLog {
  public:
   struct Read {
     const void* address;
+    std::size_t bytes;
     bool is_matched;  ///< By `matches`, which makes sure that its own comparison can fail.
   };
 
@@ -18,7 +20,7 @@ class ReadLog {
   ReadLog& operator=(const ReadLog&) = delete;
 
   /// From any thread.
-  static void note(const void* address, bool is_matched);
+  static void note(const void* address, std::size_t bytes, bool is_matched);
 
   [[nodiscard]] const std::vector<Read>& reads() const { return reads_; }
 
