@@ -1,5 +1,5 @@
 add_library(warpmark_kernels STATIC
-  support/blas.cpp support/busy_work.cu support/host_array.cpp support/texture.cpp
+  support/all_cores.cpp support/blas.cpp support/busy_work.cu support/host_array.cpp support/texture.cpp
   himeno/checks.cpp himeno/cpu.cpp himeno/device_arrays.cu himeno/fused.cu himeno/offloaded.cpp himeno/open_mp.cpp
   himeno/passes.cpp himeno/ports.cu himeno/resident/resident.cu
   himeno/time_tiled/async.cu himeno/time_tiled/plan.cpp himeno/time_tiled/portable.cu himeno/time_tiled/staged.cu

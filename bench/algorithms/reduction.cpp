@@ -7,26 +7,31 @@
 namespace warpmark::reduction {
 namespace {
 
+// Small whole numbers around zero: every partial sum is exact, so the result must be too, in any order.
+template <typename T>
+constexpr Random<T> kTerms{.low = -50, .high = 51, .whole = true};
+
+template <typename T>
+std::vector<double> sum_on_host(std::size_t count) {
+  double total = 0;
+  for (std::size_t i = 0; i < count; ++i) total += kTerms<T>(i);
+  return {total};
+}
+
 template <typename T, Method How>
 struct Reduction : GpuFixture {
   void summing(benchmark::State& state, std::size_t bytes, int packs) {
-    // Small whole numbers around zero: every partial sum is exact, so the result must be too, in any order.
-    const RandomBuffer<T> in(bytes / sizeof(T), {.low = -50, .high = 51, .whole = true});
+    const RandomBuffer<T> in(bytes / sizeof(T), kTerms<T>);
     DeviceBuffer<T> sum(1);
     Workspace workspace;
-    const auto expected = [&](std::size_t) {
-      double total = 0;
-      for (std::size_t i = 0; i < in.size(); ++i) total += in[i];
-      return total;
-    };
     measure(state, {.work = Work::moving(bytes),
                     .bound = Bound::kDramRead,
                     .run = [&](cudaStream_t stream) { reduce(How, packs, in.view(), sum.data(), workspace, stream); },
-                    .check = [&] { return matches(sum, expected); }});
+                    .check = [&] { return matches(sum, cached_reference(sum_on_host<T>, in.size())); }});
   }
 
   void summing_blocks(benchmark::State& state) {
-    const RandomBuffer<T> in(4 * resident_threads(), {.low = -50, .high = 51, .whole = true});
+    const RandomBuffer<T> in(4 * resident_threads(), kTerms<T>);
     DeviceBuffer<T> totals(in.size() / kBlockThreads);
     const auto expected = [&](std::size_t block) {
       double total = 0;

@@ -3,6 +3,7 @@
 #include <warpmark/warpmark.hpp>
 
 #include "bench/teaching.hpp"
+#include "kernels/support/all_cores.hpp"
 
 namespace warpmark::rms_norm {
 namespace {
@@ -19,10 +20,12 @@ float value_at(std::size_t i, bool adds) {
 DeviceBuffer<float> normalised_on_host(std::size_t rows, std::size_t columns, bool adds) {
   require_host_memory(static_cast<double>(rows * columns * sizeof(float)));
   std::vector<float> values(rows * columns);
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = value_at(i, adds);
-  const std::vector<double> factors = factors_of([&](std::size_t i) { return values[i]; }, rows, columns);
-  for (std::size_t i = 0; i < values.size(); ++i)
-    values[i] *= static_cast<float>(factors[i / columns]) * static_cast<float>(kWeights(i % columns));
+  on_all_cores(rows, [&](std::size_t row) {
+    float* const own = &values[row * columns];
+    for (std::size_t i = 0; i < columns; ++i) own[i] = value_at(row * columns + i, adds);
+    const auto factor = static_cast<float>(factors_of([&](std::size_t i) { return own[i]; }, 1, columns)[0]);
+    for (std::size_t i = 0; i < columns; ++i) own[i] *= factor * static_cast<float>(kWeights(i));
+  });
   return DeviceBuffer<float>(values);
 }
 

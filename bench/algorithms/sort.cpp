@@ -49,7 +49,9 @@ const Family kFamily(
      .order = 870,
      .counter = "dram_bytes",
      .code = code_in("kernels/algorithms/sort.cu", {{"Slow: a pass for each far step", {"compare", "bitonic_sort"}},
-                                                    {"Fast: a pass for each byte", {"count_digits", "radix_sort"}}})},
+                                                    {"Fast: a pass for each byte",
+                                                     {"count_digits", "radix_sort"},
+                                                     "kernels/algorithms/sort_radix.cu"}})},
     [](Rows& rows) {
       const auto size = byte_sizes("size", {16 * kKiB, kGiB}, {.high = 4 * kGiB, .multiple_of = sizeof(unsigned)});
       rows.add("Bitonic", &Sort<unsigned, Method::kBitonic>::sorting, size);

@@ -1,5 +1,7 @@
 // Each pixel and each weight is needed many times. Step by step they move nearer: the weights into the instructions,
 // and the pixels into shared memory and then into registers.
+#include <cuda_pipeline_primitives.h>
+
 #include <warpmark/launch.cuh>
 
 #include "kernels/algorithms/convolution.hpp"
@@ -10,25 +12,29 @@ namespace {
 constexpr int kLargestSide = 15;
 constexpr int kBlockWidth = 64;
 constexpr int kBlockHeight = kBlockThreads / kBlockWidth;
-constexpr int kSeveral = 8;  // Pixels of a thread, one below the other.
+constexpr int kSeveral = 16;  // Pixels of a thread, one below the other.
 
 __constant__ float constant_weights[kLargestSide * kLargestSide];
 __constant__ float row_taps[kLargestSide];
 __constant__ float column_taps[kLargestSide];
 
+// It loads in any case, since the loads of a thread would otherwise wait for each other's branches.
 __device__ float pixel_at(const Images& images, int x, int y) {
-  const bool is_inside = x >= 0 && x < images.width && y >= 0 && y < images.height;
-  return is_inside ? images.in[std::size_t{1} * y * images.width + x] : 0;
+  const int inside_x = min(max(x, 0), images.width - 1);
+  const int inside_y = min(max(y, 0), images.height - 1);
+  const float pixel = __ldg(images.in + std::int64_t{inside_y} * images.width + inside_x);
+  return x == inside_x && y == inside_y ? pixel : 0;
 }
 
 template <int Pixels>
 __device__ void store(const Images& images, const float (&sums)[Pixels]) {
   const int x = blockIdx.x * kBlockWidth + threadIdx.x;
   const int top = (blockIdx.y * kBlockHeight + threadIdx.y) * Pixels;
+  float* const first = images.out + std::int64_t{top} * images.width + x;
+  const int rows_left = x < images.width ? images.height - top : 0;
 #pragma unroll
   for (int n = 0; n < Pixels; ++n) {
-    if (x < images.width && top + n < images.height)
-      images.out[std::size_t{1} * (top + n) * images.width + x] = sums[n];
+    if (n < rows_left) first[n * images.width] = sums[n];
   }
 }
 
@@ -38,7 +44,7 @@ __global__ void from_global_memory(Images images, const float* weights) {
   const int left = blockIdx.x * kBlockWidth + threadIdx.x - Side / 2;
   const int top = blockIdx.y * kBlockHeight + threadIdx.y - Side / 2;
   float sum = 0;
-#pragma unroll Side < kLargestSide ? Side : 1
+#pragma unroll
   for (int y = 0; y < Side; ++y) {
 #pragma unroll
     for (int x = 0; x < Side; ++x)
@@ -55,13 +61,30 @@ struct Tile {
   static constexpr int kHeight = kBlockHeight * Pixels + Side - 1;
   float pixels[kHeight][kWidth];
 
+  /// Each thread goes down its own column. Then all share out the columns that are left.
+  template <typename Visit>
+  __device__ static void for_own_places(const Visit& visit) {
+#pragma unroll
+    for (int y = 0; y < kHeight; y += kBlockHeight) {
+      if (y + kBlockHeight <= kHeight || y + threadIdx.y < kHeight) visit(threadIdx.x, y + threadIdx.y);
+    }
+    for (unsigned n = threadIdx.y * kBlockWidth + threadIdx.x; n < (Side - 1) * kHeight; n += kBlockThreads)
+      visit(kBlockWidth + n % (Side - 1), n / (Side - 1));
+  }
+
   __device__ void load(const Images& images) {
     const int left = blockIdx.x * kBlockWidth - Side / 2;
     const int top = blockIdx.y * kBlockHeight * Pixels - Side / 2;
-#pragma unroll
-    for (int first = 0; first < kWidth * kHeight; first += kBlockThreads) {
-      const int n = first + threadIdx.y * kBlockWidth + threadIdx.x;
-      if (n < kWidth * kHeight) pixels[n / kWidth][n % kWidth] = pixel_at(images, left + n % kWidth, top + n / kWidth);
+    const bool is_inside = left >= 0 && top >= 0 && left + kWidth <= images.width && top + kHeight <= images.height;
+    if (is_inside) {
+      const float* const corner = images.in + std::int64_t{top} * images.width + left;
+      for_own_places([&](int x, int y) {
+        __pipeline_memcpy_async(&pixels[y][x], corner + (y * images.width + x), sizeof(float));
+      });
+      __pipeline_commit();
+      __pipeline_wait_prior(0);
+    } else {
+      for_own_places([&](int x, int y) { pixels[y][x] = pixel_at(images, left + x, top + y); });
     }
     __syncthreads();
   }

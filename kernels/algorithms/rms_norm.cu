@@ -4,18 +4,19 @@
 #include <warpmark/launch.cuh>
 
 #include "kernels/algorithms/rms_norm.hpp"
-#include "kernels/support/block_sum.cuh"
+#include "kernels/support/lanes.cuh"
 
 namespace warpmark::rms_norm {
 namespace {
 
 /// For all threads of the block, from each one's sum of squares.
 __device__ float factor_from(float squares, int columns) {
-  __shared__ float factor;
-  squares = block_sum(squares);
-  if (threadIdx.x == 0) factor = rsqrtf(squares / columns + kEpsilon);
+  __shared__ float of_warp[kWarpSize];
+  squares = sum_of_lanes<kWarpSize>(squares);
+  if (lane() == 0) of_warp[threadIdx.x / kWarpSize] = squares;
   __syncthreads();
-  return factor;
+  squares = sum_of_lanes<kWarpSize>(lane() < blockDim.x / kWarpSize ? of_warp[lane()] : 0);
+  return rsqrtf(__fdividef(squares, columns) + kEpsilon);
 }
 
 template <typename Values>
@@ -53,30 +54,28 @@ __global__ void two_reads(Norm norm) {
     out[i] = scaled(in[i], factor, reinterpret_cast<const Values*>(norm.weights)[i]);
 }
 
-constexpr int kPacks = 2;  // Of a thread.
-
 // All loads start at once, and the row stays in registers until it is written.
-template <bool AddsResidual>
-__global__ void __launch_bounds__(kMostColumns / Pack<Bf16>::kSize / kPacks)
+template <int Packs, bool AddsResidual>
+__global__ void __launch_bounds__(kMostColumns / Pack<Bf16>::kSize / Packs)
     one_read(Norm norm, const Bf16* residual, Bf16* sum) {
   const std::size_t row = std::size_t{blockIdx.x} * norm.columns;
   const auto column = [](int n) -> int { return (n * blockDim.x + threadIdx.x) * Pack<Bf16>::kSize; };
-  Pack<Bf16> x[kPacks] = {};
-  Pack<Bf16> weights[kPacks] = {};
+  Pack<Bf16> x[Packs];
+  Pack<Bf16> weights[Packs];
 #pragma unroll
-  for (int n = 0; n < kPacks; ++n) {
-    if (column(n) >= norm.columns) continue;
-    x[n] = load_streaming(norm.in + row + column(n));
-    weights[n] = *reinterpret_cast<const Pack<Bf16>*>(norm.weights + column(n));
-    if (AddsResidual) x[n] = added(x[n], load_streaming(residual + row + column(n)));
+  for (int n = 0; n < Packs; ++n) {
+    const int from = min(column(n), norm.columns - Pack<Bf16>::kSize);  // A branch would make each load wait.
+    x[n] = load_streaming(norm.in + row + from);
+    weights[n] = *reinterpret_cast<const Pack<Bf16>*>(norm.weights + from);
+    if (AddsResidual) x[n] = added(x[n], load_streaming(residual + row + from));
   }
   float squares = 0;
 #pragma unroll
-  for (int n = 0; n < kPacks; ++n) squares += squares_of(x[n]);
+  for (int n = 0; n < Packs; ++n) squares += column(n) < norm.columns ? squares_of(x[n]) : 0;
   const float factor = factor_from(squares, norm.columns);
 #pragma unroll
-  for (int n = 0; n < kPacks; ++n) {
-    if (column(n) >= norm.columns) continue;
+  for (int n = 0; n < Packs; ++n) {
+    if (column(n) >= norm.columns) break;
     if (AddsResidual) *reinterpret_cast<Pack<Bf16>*>(sum + row + column(n)) = x[n];
     *reinterpret_cast<Pack<Bf16>*>(norm.out + row + column(n)) = scaled(x[n], factor, weights[n]);
   }
@@ -87,19 +86,24 @@ __global__ void add(const Bf16* a, const Bf16* b, DeviceSpan<Bf16> sum) {
   if (i < sum.size) *reinterpret_cast<Pack<Bf16>*>(&sum[i]) = added(load_streaming(a + i), load_streaming(b + i));
 }
 
-LaunchShape holding_a_row(const Norm& norm) {
-  return {dim3(norm.rows), dim3(round_up(ceil_div(norm.columns, kPacks * Pack<Bf16>::kSize), kWarpSize))};
+// A row alone is done soonest by many threads. Many rows need many bytes in flight, and so more for each thread.
+template <bool AddsResidual>
+void in_one_read(const Norm& norm, const Bf16* residual, Bf16* sum, cudaStream_t stream) {
+  const int packs = norm.rows <= multiprocessors() ? 2 : 4;
+  const int threads = round_up(ceil_div(norm.columns, packs * Pack<Bf16>::kSize), kWarpSize);
+  launch(packs == 2 ? one_read<2, AddsResidual> : one_read<4, AddsResidual>, {dim3(norm.rows), dim3(threads)}, stream,
+         norm, residual, sum);
 }
 
 }  // namespace
 
 void normalise(Method method, const Norm& norm, cudaStream_t stream) {
-  if (method == Method::kRegisters) return launch(one_read<false>, holding_a_row(norm), stream, norm, nullptr, nullptr);
+  if (method == Method::kRegisters) return in_one_read<false>(norm, nullptr, nullptr, stream);
   launch(method == Method::kScalar ? two_reads<2> : two_reads<16>, {dim3(norm.rows), kBlockThreads}, stream, norm);
 }
 
 void add_and_normalise(bool fused, const Norm& norm, const Bf16* residual, Bf16* sum, cudaStream_t stream) {
-  if (fused) return launch(one_read<true>, holding_a_row(norm), stream, norm, residual, sum);
+  if (fused) return in_one_read<true>(norm, residual, sum, stream);
   const DeviceSpan<Bf16> all{sum, std::size_t{1} * norm.rows * norm.columns};
   launch(add, one_thread_each(all.size / Pack<Bf16>::kSize), stream, norm.in, residual, all);
   normalise(Method::kRegisters, {sum, norm.weights, norm.out, norm.rows, norm.columns}, stream);

@@ -17,12 +17,13 @@ enum class Method { kBitonic, kRadix, kCub };
 struct Workspaces {
   Workspace keys;
   Workspace counts;
-  Workspace scan;
 };
 
 /// `out` gets the keys of `in`, smallest first. There are at most 2^30.
 void ascending(Method method, DeviceSpan<const unsigned> in, unsigned* out, Workspaces& workspaces,
                cudaStream_t stream);
+
+void radix_sort(DeviceSpan<const unsigned> in, unsigned* out, Workspaces& workspaces, cudaStream_t stream);
 
 /// Whether `sorted` ascends, and holds the values that `keys` gives for 0 to its size. A sum of hashes shows the
 /// second, which takes far less time than sorting them on the host.

@@ -4,6 +4,7 @@
 
 #include "kernels/algorithms/sparse_mat_vec.hpp"
 #include "kernels/support/block_sum.cuh"
+#include "kernels/support/lanes.cuh"
 
 namespace warpmark::sparse_mat_vec {
 namespace {
@@ -37,41 +38,39 @@ __global__ void ell(Product p) {
   p.y[row] = sum;
 }
 
-/// The row of this entry, which is one from `low` to `high`.
-__device__ int row_of(const Product& p, int entry, int low, int high) {
-  while (low < high) {
-    const int middle = (low + high + 1) / 2;
-    if (p.starts[middle] <= entry) {
-      low = middle;
-    } else {
-      high = middle - 1;
-    }
-  }
-  return low;
-}
-
-// A block multiplies its share with coalesced loads. Then each thread sums a run of neighbouring products, and adds
-// what it has to y wherever a row ends.
-__global__ void equal_shares(Product p) {
-  constexpr int kRun = kShare / kBlockThreads;
-  __shared__ float products[kBlockThreads][kRun + 1];  // Padded, so that the runs start in different banks.
+// A block multiplies its share with coalesced loads, whatever rows those entries are of. Then a thread sums each short
+// row's products, and its whole warp each long one's.
+__global__ void __launch_bounds__(kBlockThreads) equal_shares(Product p) {
+  __shared__ float padded[kShare + kShare / kWarpSize];  // So that rows of one length start in different banks.
+  const auto product = [](unsigned i) -> float& { return padded[i + i / kWarpSize]; };
   const int share = blockIdx.x * kShare;
+  const int first_row = p.first_rows[blockIdx.x];
+  const int last_row = p.first_rows[blockIdx.x + 1];
+  float products[kShare / kBlockThreads];
 #pragma unroll
-  for (int n = 0; n < kRun; ++n) {
-    const int i = n * kBlockThreads + threadIdx.x;
-    if (share + i < p.entries)
-      products[i / kRun][i % kRun] = __ldcs(p.values + share + i) * __ldg(p.x + __ldcs(p.columns + share + i));
+  for (int n = 0; n < kShare / kBlockThreads; ++n) {
+    const int i = min(share + n * kBlockThreads + static_cast<int>(threadIdx.x), p.entries - 1);
+    products[n] = __ldcs(p.values + i) * __ldg(p.x + __ldcs(p.columns + i));
   }
+#pragma unroll
+  for (int n = 0; n < kShare / kBlockThreads; ++n) product(n * kBlockThreads + threadIdx.x) = products[n];
   __syncthreads();
-  const int first = share + threadIdx.x * kRun;
-  if (first >= p.entries) return;
-  int row = row_of(p, first, p.first_rows[blockIdx.x], p.first_rows[blockIdx.x + 1]);
-  for (int i = first, last = min(first + kRun, p.entries); i < last; ++row) {
-    const int end = min(p.starts[row + 1], last);
-    if (i == end) continue;
+
+  for (int row = first_row + threadIdx.x; row - lane() <= last_row; row += kBlockThreads) {
+    const int begin = row <= last_row ? max(p.starts[row] - share, 0) : 0;
+    const int end = row <= last_row ? min(p.starts[row + 1] - share, kShare) : 0;
+    const bool is_long = end - begin > kWarpSize;
     float sum = 0;
-    for (; i < end; ++i) sum += products[threadIdx.x][i - first];
-    atomicAdd(p.y + row, sum);
+    for (int i = begin; i < end && !is_long; ++i) sum += product(i);
+    for (unsigned owners = __ballot_sync(kAllLanes, is_long); owners != 0; owners &= owners - 1) {
+      const int owner = __ffs(owners) - 1;
+      const int its_end = __shfl_sync(kAllLanes, end, owner);
+      float part = 0;
+      for (int i = __shfl_sync(kAllLanes, begin, owner) + lane(); i < its_end; i += kWarpSize) part += product(i);
+      part = sum_of_lanes<kWarpSize>(part);
+      if (lane() == owner) sum = part;
+    }
+    if (begin < end) atomicAdd(p.y + row, sum);  // The first and the last row may go on in other shares.
   }
 }
 

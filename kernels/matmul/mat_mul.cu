@@ -1,5 +1,5 @@
 // A multiply-add needs two operands, and no memory can deliver them as fast as the card can use them. Each step here
-// uses a loaded value more often: once, then 32 times from shared memory, then 8 more times from a register.
+// uses a loaded value more often: once, then 32 times from shared memory, then 8 or 16 more times from a register.
 #include <warpmark/detail/pack.cuh>
 #include <warpmark/launch.cuh>
 
@@ -38,68 +38,136 @@ __global__ void shared_tiles(const T* a, const T* b, T* c, std::size_t n) {
   c[row * n + column] = sum;
 }
 
-// A block of 16 × 16 threads makes 128 × 128 results, 8 × 8 to a thread. A thread's rows and columns come in packs,
-// 16 packs apart, so that neighbouring threads read neighbouring packs of shared memory.
+/// A block makes 128 × 128 results, and each thread 8 rows of 64 bytes: half of its registers. Its rows and columns
+/// come in packs that lie far apart, so that neighbouring threads read neighbouring packs of shared memory.
 template <typename T>
-__global__ void __launch_bounds__(kBlockThreads, 8 / sizeof(T))
-    register_tiles(const T* __restrict__ a, const T* __restrict__ b, T* __restrict__ c, std::size_t n) {
-  constexpr int kPack = Pack<T>::kSize;
-  constexpr int kOwn = 8;
-  constexpr int kAcross = kBlockTile / kOwn;
-  constexpr int kDepth = kBlockThreads * kPack / kBlockTile;  // Each thread brings one pack of each matrix.
-  // Two of each, so that the next slices can be stored while these are read. The slice of a is transposed, and its
-  // spare pack keeps those stores free of bank conflicts.
-  __shared__ Pack<T> a_slices[2][kDepth][kBlockTile / kPack + 1];
-  __shared__ Pack<T> b_slices[2][kDepth][kBlockTile / kPack];
+struct Shape {
+  static constexpr int kPack = Pack<T>::kSize;
+  static constexpr int kRows = 8;
+  static constexpr int kColumns = 4 * kPack;
+  static constexpr int kDown = kBlockTile / kRows;
+  static constexpr int kAcross = kBlockTile / kColumns;
+  static constexpr int kThreads = kDown * kAcross;
+  static constexpr int kDepth = 8;                                         // Of a slice.
+  static constexpr int kFetched = kDepth * kBlockTile / kPack / kThreads;  // A thread's packs of each matrix.
+};
 
-  const int a_row = threadIdx.x / (kDepth / kPack);
-  const int a_k = threadIdx.x % (kDepth / kPack) * kPack;
-  const int b_k = threadIdx.x / (kBlockTile / kPack);
-  const int b_pack = threadIdx.x % (kBlockTile / kPack);
-  a += (blockIdx.y * kBlockTile + a_row) * n + a_k;
-  b += b_k * n + blockIdx.x * kBlockTile + b_pack * kPack;
-  Pack<T> a_next = *reinterpret_cast<const Pack<T>*>(a);
-  Pack<T> b_next = *reinterpret_cast<const Pack<T>*>(b);
+/// That of a is transposed, and its spare pack keeps those stores free of bank conflicts.
+template <typename T, typename S = Shape<T>>
+struct Slices {
+  Pack<T> a[S::kDepth][kBlockTile / S::kPack + 1];
+  Pack<T> b[S::kDepth][kBlockTile / S::kPack];
+};
 
-  // A warp is a patch of 4 × 8 threads, which needs fewer different packs than a strip of 2 × 16 would.
-  const int warp = threadIdx.x / kWarpSize;
-  const int y = warp / 2 * 4 + lane() / 8;
-  const int x = warp % 2 * 8 + lane() % 8;
-  T sums[kOwn][kOwn] = {};
-#pragma unroll 2
-  for (int slice = 0; slice < static_cast<int>(n / kDepth); ++slice) {
-#pragma unroll
-    for (int m = 0; m < kPack; ++m) a_slices[slice % 2][a_k + m][a_row / kPack][a_row % kPack] = a_next[m];
-    b_slices[slice % 2][b_k][b_pack] = b_next;
-    __syncthreads();
-    if (slice + 1 < static_cast<int>(n / kDepth)) {
-      a_next = *reinterpret_cast<const Pack<T>*>(a += kDepth);
-      b_next = *reinterpret_cast<const Pack<T>*>(b += kDepth * n);
-    }
+/// A thread's part in bringing the next slices.
+template <typename T, typename S = Shape<T>>
+class Fetcher {
+ public:
+  __device__ Fetcher(const T* a, const T* b, int n)
+      : a_(a + std::size_t{blockIdx.y * kBlockTile + a_row_} * n + a_k_),
+        b_(b + std::size_t{b_k_} * n + blockIdx.x * kBlockTile + b_pack_ * S::kPack),
+        n_(n) {}
 
+  __device__ void advance() {
+    a_ += S::kDepth;
+    b_ += S::kDepth * n_;
+  }
+
+  __device__ void load() {
 #pragma unroll
-    for (int k = 0; k < kDepth; ++k) {
-      Pack<T> from_a[kOwn / kPack];
-      Pack<T> from_b[kOwn / kPack];
-#pragma unroll
-      for (int m = 0; m < kOwn / kPack; ++m) {
-        from_a[m] = a_slices[slice % 2][k][m * kAcross + y];
-        from_b[m] = b_slices[slice % 2][k][m * kAcross + x];
-      }
-#pragma unroll
-      for (int i = 0; i < kOwn; ++i) {
-#pragma unroll
-        for (int j = 0; j < kOwn; ++j) sums[i][j] += from_a[i / kPack][i % kPack] * from_b[j / kPack][j % kPack];
-      }
+    for (int i = 0; i < S::kFetched; ++i) {
+      from_a_[i] = *reinterpret_cast<const Pack<T>*>(a_ + i * kRowsApart * n_);
+      from_b_[i] = *reinterpret_cast<const Pack<T>*>(b_ + i * kDepthApart * n_);
     }
   }
 
-  const auto place = [](int own, int thread) { return (own / kPack * kAcross + thread) * kPack + own % kPack; };
+  __device__ void store(Slices<T>& to) const {
 #pragma unroll
-  for (int i = 0; i < kOwn; ++i) {
-    T* const row = c + (blockIdx.y * kBlockTile + place(i, y)) * n + blockIdx.x * kBlockTile;
+    for (int i = 0; i < S::kFetched; ++i) {
 #pragma unroll
-    for (int j = 0; j < kOwn; ++j) row[place(j, x)] = sums[i][j];
+      for (int m = 0; m < S::kPack; ++m) (&to.a[a_k_ + m][0][0])[a_row_ + i * kRowsApart] = from_a_[i][m];
+      to.b[b_k_ + i * kDepthApart][b_pack_] = from_b_[i];
+    }
+    __syncthreads();
+  }
+
+ private:
+  static constexpr int kRowsApart = kBlockTile / S::kFetched;
+  static constexpr int kDepthApart = S::kDepth / S::kFetched;
+
+  unsigned a_row_ = threadIdx.x / (S::kDepth / S::kPack);
+  unsigned a_k_ = threadIdx.x % (S::kDepth / S::kPack) * S::kPack;
+  unsigned b_k_ = threadIdx.x / (kBlockTile / S::kPack);
+  unsigned b_pack_ = threadIdx.x % (kBlockTile / S::kPack);
+  const T* a_;
+  const T* b_;
+  std::size_t n_;
+  Pack<T> from_a_[S::kFetched];
+  Pack<T> from_b_[S::kFetched];
+};
+
+/// What a thread needs of one k.
+template <typename T, typename S = Shape<T>>
+struct Operands {
+  Pack<T> a[S::kRows / S::kPack];
+  Pack<T> b[S::kColumns / S::kPack];
+
+  __device__ void read(const Slices<T>& slices, int k, int y, int x) {
+#pragma unroll
+    for (int m = 0; m < S::kRows / S::kPack; ++m) a[m] = slices.a[k][m * S::kDown + y];
+#pragma unroll
+    for (int m = 0; m < S::kColumns / S::kPack; ++m) b[m] = slices.b[k][m * S::kAcross + x];
+  }
+
+  // Down one column and up the next, so that each multiply-add shares an operand with the last, and need not read it.
+  __device__ void add_to(T (&sums)[S::kRows][S::kColumns]) const {
+#pragma unroll
+    for (int n = 0; n < S::kRows * S::kColumns; ++n) {
+      const int j = n / S::kRows;
+      const int i = j % 2 == 0 ? n % S::kRows : S::kRows - 1 - n % S::kRows;
+      sums[i][j] += a[i / S::kPack][i % S::kPack] * b[j / S::kPack][j % S::kPack];
+    }
+  }
+};
+
+// There are two of each, so that the next slices and the next operands arrive while these are multiplied.
+template <typename T, typename S = Shape<T>>
+__global__ void __launch_bounds__(S::kThreads, kBlockThreads / S::kThreads)
+    register_tiles(const T* __restrict__ a, const T* __restrict__ b, T* __restrict__ c, int n) {
+  __shared__ Slices<T> slices[2];
+  Operands<T> operands[2];
+  // A warp is a patch of 4 × 8 threads, which needs fewer different packs than a strip would.
+  const int warp = threadIdx.x / kWarpSize;
+  const int y = warp / (S::kAcross / 8) * 4 + lane() / 16 * 2 + lane() % 2;
+  const int x = warp % (S::kAcross / 8) * 8 + lane() / 2 % 8;
+
+  Fetcher<T> fetcher(a, b, n);
+  fetcher.load();
+  fetcher.store(slices[0]);
+  operands[0].read(slices[0], 0, y, x);
+  T sums[S::kRows][S::kColumns] = {};
+  int current = 0;
+#pragma unroll 1
+  for (int left = n / S::kDepth - 1; left >= 0; --left) {
+    if (left > 0) fetcher.advance();
+    fetcher.load();
+#pragma unroll
+    for (int k = 0; k < S::kDepth; ++k) {
+      if (k == S::kDepth - 1) fetcher.store(slices[current ^= 1]);
+      operands[(k + 1) % 2].read(slices[current], (k + 1) % S::kDepth, y, x);
+      operands[k % 2].add_to(sums);
+    }
+  }
+
+  // One by one: wide stores would tie the sums to registers whose banks collide with the operands'.
+  const auto place = [](int own, int threads, int thread) {
+    return (own / S::kPack * threads + thread) * S::kPack + own % S::kPack;
+  };
+#pragma unroll
+  for (int i = 0; i < S::kRows; ++i) {
+    T* const row = c + std::size_t{blockIdx.y * kBlockTile + place(i, S::kDown, y)} * n + blockIdx.x * kBlockTile;
+#pragma unroll
+    for (int j = 0; j < S::kColumns; ++j) row[place(j, S::kAcross, x)] = sums[i][j];
   }
 }
 
@@ -109,7 +177,7 @@ template <typename T>
 void multiply(Method method, const T* a, const T* b, T* c, int n, cudaStream_t stream) {
   if (method == Method::kCublas) return blas::gemm(a, b, c, n, stream);
   if (method == Method::kRegisterTiles) {
-    return launch(register_tiles<T>, {dim3(n / kBlockTile, n / kBlockTile), kBlockThreads}, stream, a, b, c, n);
+    return launch(register_tiles<T>, {dim3(n / kBlockTile, n / kBlockTile), Shape<T>::kThreads}, stream, a, b, c, n);
   }
   launch(method == Method::kNaive ? naive<T> : shared_tiles<T>, {dim3(n / kTile, n / kTile), dim3(kTile, kTile)},
          stream, a, b, c, n);

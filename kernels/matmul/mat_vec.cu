@@ -10,7 +10,7 @@
 namespace warpmark::mat_vec {
 namespace {
 
-constexpr int kRowThreads = 128;  // With 16 bytes a load, a row of 4,096 gives each of them four.
+constexpr int kRowThreads = 128;
 
 /// The products of a row from column `first` on, `step` apart.
 __device__ float products(const Bf16* weights, const Vectors& v, std::size_t row, int first, int step) {
@@ -37,24 +37,25 @@ __global__ void block_per_row(const Bf16* weights, Vectors v) {
   if (threadIdx.x == 0) v.y[blockIdx.x] = sum;
 }
 
-// A thread asks for four times 16 bytes before it uses any.
-__global__ void wide_loads(const Bf16* weights, Vectors v) {
-  constexpr int kInFlight = 4;
-  constexpr int kStep = kRowThreads * Pack<Bf16>::kSize;
+// A thread asks for twice 16 bytes before it uses any. So a row of 4,096 is on its way all at once.
+__global__ void __launch_bounds__(kBlockThreads) wide_loads(const Bf16* weights, Vectors v) {
+  constexpr int kInFlight = 2;
+  constexpr int kStep = kBlockThreads * Pack<Bf16>::kSize;
   const Bf16* const row = weights + std::size_t{blockIdx.x} * v.columns;
   float sum = 0;
   for (int first = threadIdx.x * Pack<Bf16>::kSize; first < v.columns; first += kInFlight * kStep) {
-    Pack<Bf16> packs[kInFlight] = {};
+    Pack<Bf16> packs[kInFlight];
+    Pack<Bf16> x[kInFlight] = {};
 #pragma unroll
     for (int n = 0; n < kInFlight; ++n) {
-      if (first + n * kStep < v.columns) packs[n] = load_streaming(row + first + n * kStep);
+      const int column = first + n * kStep;
+      packs[n] = load_streaming(row + (column < v.columns ? column : first));
+      if (column < v.columns) x[n] = *reinterpret_cast<const Pack<Bf16>*>(v.x + column);
     }
 #pragma unroll
     for (int n = 0; n < kInFlight; ++n) {
-      if (first + n * kStep >= v.columns) break;
-      const auto x = *reinterpret_cast<const Pack<Bf16>*>(v.x + first + n * kStep);
 #pragma unroll
-      for (int i = 0; i < x.kSize; ++i) sum += float(packs[n][i]) * float(x[i]);
+      for (int i = 0; i < Pack<Bf16>::kSize; ++i) sum += float(packs[n][i]) * float(x[n][i]);
     }
   }
   sum = block_sum(sum);
@@ -63,47 +64,55 @@ __global__ void wide_loads(const Bf16* weights, Vectors v) {
 
 __device__ constexpr int place_value(int n) { return 1 << 4 * (n % 4); }
 
-// Weight n of a word, times its place value. A conversion from int would be too slow. But the float 2^23 has a last bit
-// of 1, so bits that are set in it count as they stand.
-__device__ float unpacked(unsigned word, int n) {
-  const unsigned bits = word >> 16 * (n / 4) & 15 * place_value(n);
-  return __uint_as_float(bits | __float_as_uint(0x1p23F)) - (0x1p23F + 8 * place_value(n));
-}
+// Weight n of a word, times its place value and 2^-149. A conversion from int would be too slow. But a float whose
+// exponent is zero is just its bits times 2^-149, and the card multiplies such a subnormal at full speed.
+__device__ float unpacked(unsigned word, int n) { return __uint_as_float(word >> 16 * (n / 4) & 15 * place_value(n)); }
 
-constexpr int kInt4Rows = 4;  // Of a block. They share the loads of x, which is four times as large as a row.
+// The 2^149 is made up in two steps. The first keeps the products normal, and any x below 2^37 finite.
+constexpr float kOntoX = 0x1p90F;
+constexpr float kOntoSum = 0x1p59F;
 
-__global__ void in_four_bits(Int4Weights weights, Vectors v) {
+constexpr int kInt4Rows = 8;  // Of a block. They share the loads of x, which is four times as large as a row.
+constexpr int kInt4Warps = 2;
+
+__global__ void __launch_bounds__(kInt4Warps* kWarpSize, 12) in_four_bits(Int4Weights weights, Vectors v) {
   constexpr int kWeightsPerLoad = Pack<unsigned>::kSize * kWeightsPerWord;
   float sums[kInt4Rows] = {};
-  for (int first = threadIdx.x * kWeightsPerLoad; first < v.columns; first += kRowThreads * kWeightsPerLoad) {
+  for (unsigned first = threadIdx.x * kWeightsPerLoad; first < v.columns; first += blockDim.x * kWeightsPerLoad) {
     Pack<unsigned> words[kInt4Rows];
-    float scales[kInt4Rows];
+    Bf16 scales[kInt4Rows];
 #pragma unroll
     for (int r = 0; r < kInt4Rows; ++r) {
       const std::size_t row = min(static_cast<int>(blockIdx.x) * kInt4Rows + r, v.rows - 1);
-      words[r] = load_streaming(weights.words + (row * v.columns + first) / kWeightsPerWord);
-      scales[r] = weights.scales[(row * v.columns + first) / kGroup];
+      words[r] = load_streaming(weights.words + row * (v.columns / kWeightsPerWord) + first / kWeightsPerWord);
+      scales[r] = weights.scales[row * (v.columns / kGroup) + first / kGroup];
     }
-    float unscaled[kInt4Rows] = {};
+    float products[kInt4Rows] = {};
+    float sum_of_x = 0;  // Each weight's - 8 is taken care of at once, for all rows.
 #pragma unroll
     for (int word = 0; word < Pack<unsigned>::kSize; ++word) {
       const auto x = *reinterpret_cast<const Pack<Bf16>*>(v.x + first + word * kWeightsPerWord);
 #pragma unroll
       for (int n = 0; n < kWeightsPerWord; ++n) {
-        const float factor = float(x[n]) * (1.0F / place_value(n));
+        sum_of_x += float(x[n]);
+        const float factor = float(x[n]) * (kOntoX / place_value(n));
 #pragma unroll
-        for (int r = 0; r < kInt4Rows; ++r) unscaled[r] += unpacked(words[r][word], n) * factor;
+        for (int r = 0; r < kInt4Rows; ++r) products[r] += unpacked(words[r][word], n) * factor;
       }
     }
 #pragma unroll
-    for (int r = 0; r < kInt4Rows; ++r) sums[r] += scales[r] * unscaled[r];
+    for (int r = 0; r < kInt4Rows; ++r) sums[r] += float(scales[r]) * (products[r] * kOntoSum - 8 * sum_of_x);
   }
+
+  __shared__ float of_warp[kInt4Warps][kInt4Rows];
 #pragma unroll
   for (int r = 0; r < kInt4Rows; ++r) {
-    const float sum = block_sum(sums[r]);
-    if (const int row = blockIdx.x * kInt4Rows + r; threadIdx.x == 0 && row < v.rows) v.y[row] = sum;
-    __syncthreads();
+    const float sum = warp_sum(sums[r]);
+    if (lane() == 0) of_warp[threadIdx.x / kWarpSize][r] = sum;
   }
+  __syncthreads();
+  const int row = blockIdx.x * kInt4Rows + threadIdx.x;
+  if (threadIdx.x < kInt4Rows && row < v.rows) v.y[row] = of_warp[0][threadIdx.x] + of_warp[1][threadIdx.x];
 }
 
 }  // namespace
@@ -117,14 +126,14 @@ void multiply(Method method, const Bf16* weights, const Vectors& v, cudaStream_t
     case Method::kBlockPerRow:
       return launch(block_per_row, {dim3(v.rows), kRowThreads}, stream, weights, v);
     case Method::kWideLoads:
-      return launch(wide_loads, {dim3(v.rows), kRowThreads}, stream, weights, v);
+      return launch(wide_loads, {dim3(v.rows), kBlockThreads}, stream, weights, v);
     case Method::kCublas:
       return blas::gemm_transposed(v.x, weights, v.y, 1, v.rows, v.columns, stream);
   }
 }
 
 void multiply(const Int4Weights& weights, const Vectors& v, cudaStream_t stream) {
-  launch(in_four_bits, {dim3(ceil_div(v.rows, kInt4Rows)), kRowThreads}, stream, weights, v);
+  launch(in_four_bits, {dim3(ceil_div(v.rows, kInt4Rows)), kInt4Warps * kWarpSize}, stream, weights, v);
 }
 
 }  // namespace warpmark::mat_vec

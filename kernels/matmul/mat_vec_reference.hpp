@@ -6,6 +6,7 @@
 #include <warpmark/random.hpp>
 
 #include "kernels/matmul/mat_vec.hpp"
+#include "kernels/support/all_cores.hpp"
 
 namespace warpmark::mat_vec {
 
@@ -21,10 +22,12 @@ inline std::vector<double> product_on_host(int rows, int columns, bool in_four_b
     return (bits - 8.0) * static_cast<float>(kScales(i / kGroup));
   };
   std::vector<double> y(rows);
-  for (std::size_t column = 0; column < static_cast<std::size_t>(columns); ++column) {
-    const double x = static_cast<float>(kX(column));
-    for (std::size_t row = 0; row < y.size(); ++row) y[row] += weight(row * columns + column) * x;
-  }
+  on_all_cores(y.size(), [&](std::size_t row) {
+    double sum = 0;
+    for (int column = 0; column < columns; ++column)
+      sum += weight(row * columns + column) * static_cast<float>(kX(column));
+    y[row] = sum;
+  });
   return y;
 }
 

@@ -102,10 +102,10 @@ TEST_F(LaddersOnGpu, PrivateCountersSpareGlobalAtomicsAndPerLaneOnesTheBanks) {
   EXPECT_GT(for_each_warp_of_samples("Private", turns), 2 * for_each_warp_of_samples("PerLane", turns));
 }
 
-TEST_F(LaddersOnGpu, ARadixSortMovesTheKeysTwelveTimesAndANetworkHundreds) {
+TEST_F(LaddersOnGpu, ARadixSortMovesTheKeysNineTimesAndANetworkHundreds) {
   if (!count("Sort<uint32>", "(Bitonic|Radix)/size:1GiB")) return;
-  // Four passes, each of which reads twice and writes once. The network has 153, which read and write.
-  EXPECT_NEAR(of("Radix/size:1GiB", "dram_bytes") / kGiB, 13.5, 2);
+  // One read to count, and four passes that read and write. The network has 153 of those.
+  EXPECT_NEAR(of("Radix/size:1GiB", "dram_bytes") / kGiB, 10, 1.5);
   EXPECT_NEAR(of("Bitonic/size:1GiB", "dram_bytes") / kGiB, 306, 20);
 }
 

@@ -145,6 +145,16 @@ TEST_F(HimenoOnGpu, StagedTimeTiledIsRight) {
   EXPECT_EQ(time_tiled<float>({{9, 16, 40}})->note(), "4 sweeps a pass, portable kernel");
 }
 
+// On an H100 or H200, the last tiles along k of these grids go to narrow clusters.
+TEST_F(HimenoOnGpu, StagedTimeTiledIsRightWithANarrowLastStrip) {
+  if (!staged_pass<float>({9, 40, 40})) GTEST_SKIP() << "needs a card and a build for Hopper";
+  for (const Grid grid : {Grid{9, 256, 512}, Grid{12, 251, 503}}) {
+    const Problem problem{grid, Start::kRandom};
+    const Outcome<float> staged = outcome_of(time_tiled_by<float>(TiledKernel::kStaged, problem), 13);
+    EXPECT_EQ(agrees(staged, outcome_of(cpu_serial<float>(problem), 13)).problem(), "") << grid.nj << "x" << grid.nk;
+  }
+}
+
 void expect_edges_after_the_first_call(const std::function<PassSolverPtr<float>(const Problem&)>& make) {
   const Problem problem{{130, 512, 1024}, Start::kRandom};  // With enough tiles that a second call pays.
   const Planes planes = problem.grid.interior_planes();

@@ -233,10 +233,10 @@ void expect_sorted(std::size_t count, const Random<unsigned>& random) {
   });
 }
 
-TEST_F(SharedMemoryOnGpu, SortsTakeAPartTile) { expect_sorted(5120 + 77, {.high = ~0U}); }
+TEST_F(SharedMemoryOnGpu, SortsTakeAPartTile) { expect_sorted(9216 + 77, {.high = ~0U}); }
 
 TEST_F(AwkwardSizesOnGpu, SortsOfOneKeyAndOfManyEqualOnes) {
-  for (const std::size_t count : {1, 2, 4097, 5120, 300'007}) {
+  for (const std::size_t count : {1, 2, 4097, 9216, 300'007}) {
     expect_sorted(count, {.high = ~0U});
     expect_sorted(count, {.low = 0, .high = 3});
   }

@@ -139,7 +139,7 @@ void expect_convolution(int width, int height, int side) {
 TEST_F(SharedMemoryOnGpu, ConvolutionTakesImagesSmallerThanItsFilterAndLargerThanItsTile) {
   for (const int side : {3, 5, 15}) {
     expect_convolution(2, 1, side);
-    expect_convolution(131, 37, side);
+    expect_convolution(141, 151, side);
   }
 }
 

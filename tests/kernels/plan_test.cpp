@@ -29,6 +29,21 @@ std::vector<Share> shares_of(const std::vector<Plan>& launches) {
   return shares;
 }
 
+void expect_one_writer_inside(const std::vector<int>& writers, const Grid& grid) {
+  int wrong = 0;
+  for (int n = 0; n < grid.points(); ++n) {
+    const bool is_interior = grid.is_interior(n / grid.nk / grid.nj, n / grid.nk % grid.nj, n % grid.nk);
+    wrong += writers[n] != (is_interior ? 1 : 0) ? 1 : 0;
+  }
+  EXPECT_EQ(wrong, 0);
+}
+
+void count_sound_writers(std::vector<int>& writers, const Grid& grid, const Share& share, const TileShape& tile) {
+  expect_sound(share.j, tile.height, grid.nj, tile.depth);
+  expect_sound(share.k, tile.width, grid.nk, tile.depth);
+  count_writers(writers, grid, share);
+}
+
 /// Returns whether the second call has work.
 bool expect_each_point_once(const Grid& grid, Planes inner, const TileShape& tile, int at_once) {
   std::vector<int> writers(grid.points());
@@ -36,19 +51,12 @@ bool expect_each_point_once(const Grid& grid, Planes inner, const TileShape& til
   for (const bool is_second : {false, true}) {
     plan = plan_pass(grid, {grid.interior_planes(), inner, is_second}, tile, at_once);
     for (const Share& share : shares_of(launches_of(plan, at_once))) {
-      expect_sound(share.j, tile.height, grid.nj, tile.depth);
-      expect_sound(share.k, tile.width, grid.nk, tile.depth);
       EXPECT_TRUE(!is_second || (inner.holds(share.planes.first) && inner.holds(share.planes.end - 1)))
           << "a plane would be sent before it is swept";
-      count_writers(writers, grid, share);
+      count_sound_writers(writers, grid, share, tile);
     }
   }
-  int wrong = 0;
-  for (int n = 0; n < grid.points(); ++n) {
-    const bool is_interior = grid.is_interior(n / grid.nk / grid.nj, n / grid.nk % grid.nj, n % grid.nk);
-    wrong += writers[n] != (is_interior ? 1 : 0) ? 1 : 0;
-  }
-  EXPECT_EQ(wrong, 0);
+  expect_one_writer_inside(writers, grid);
   return plan.workers > 0;
 }
 
@@ -93,6 +101,39 @@ TEST(TilePlan, CutsOnlyTheTilesThatWouldLeaveALastWaveHalfEmpty) {
   const Plan plan = plan_pass({256, 256, 512}, {{1, 255}}, kStaged, kClustersOfH100);
   EXPECT_EQ(plan.whole_tiles, 3 * kClustersOfH100);
   EXPECT_EQ(plan.workers, 4 * kClustersOfH100);
+}
+
+constexpr Cluster kWide{8, kStaged, kClustersOfH100};
+constexpr Cluster kNarrow{2, {32, 32, 6, 8, 13}, 66};
+
+TEST(TilePlan, NarrowClustersTakeTheLastStripOnlyWhereThatSavesTime) {
+  const auto waves = [](const Grid& grid, const Cluster& narrow) {
+    return waves_with_narrow_strip(grid, grid.interior_planes(), kWide, narrow).size();
+  };
+  EXPECT_EQ(waves({256, 256, 512}, kNarrow), 3);
+  EXPECT_EQ(waves({256, 256, 512}, {2, kNarrow.tile, 62}), 0) << "too few multiprocessors are idle";
+  EXPECT_EQ(waves({128, 128, 256}, kNarrow), 0) << "the wide tiles make one wave anyway";
+  EXPECT_EQ(waves({256, 256, 64}, kNarrow), 0);
+}
+
+TEST(TilePlan, WideAndNarrowClustersTogetherGiveEachInteriorPointOneWriter) {
+  std::mt19937 random(9);
+  const auto up_to = [&](int most) { return std::uniform_int_distribution(3, most)(random); };
+  int with_strip = 0;
+  for (int trial = 0; trial < 100; ++trial) {
+    const Grid grid{4, up_to(300), up_to(600)};
+    SCOPED_TRACE(testing::Message() << grid.nj << "x" << grid.nk);
+    const std::vector<Wave> waves = waves_with_narrow_strip(grid, {1, 3}, {8, kStaged, up_to(8)}, kNarrow);
+    if (waves.empty()) continue;
+    ++with_strip;
+    std::vector<int> writers(grid.points());
+    for (const Wave& wave : waves) {
+      for (const Share& share : shares_of({wave.wide})) count_sound_writers(writers, grid, share, kWide.tile);
+      for (const Share& share : shares_of({wave.narrow})) count_sound_writers(writers, grid, share, kNarrow.tile);
+    }
+    expect_one_writer_inside(writers, grid);
+  }
+  EXPECT_GT(with_strip, 20);
 }
 
 TEST(TilePlan, LaunchesEachWaveApartOnlyIfThereAreMany) {

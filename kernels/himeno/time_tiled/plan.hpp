@@ -35,13 +35,16 @@ struct Side {
   int points = 0;
   int tile = 0;
   int overlap = 0;
+  int first_origin = 0;
+  int left_out = 0;  ///< So many of the last tiles belong to another plan.
 
   [[nodiscard]] WARPMARK_HOST_DEVICE int tiles() const {
-    return points <= tile ? 1 : ceil_div(points - 2 * overlap, tile - 2 * overlap);
+    const int covered = points - first_origin;
+    return (covered <= tile ? 1 : ceil_div(covered - 2 * overlap, tile - 2 * overlap)) - left_out;
   }
   [[nodiscard]] WARPMARK_HOST_DEVICE Stretch stretch(int n) const {
-    const int origin = n * (tile - 2 * overlap);
-    return {origin, n == 0 ? 1 : origin + overlap, origin + tile >= points ? points - 1 : origin + tile - overlap};
+    const int origin = first_origin + n * (tile - 2 * overlap);
+    return {origin, origin == 0 ? 1 : origin + overlap, origin + tile >= points ? points - 1 : origin + tile - overlap};
   }
 };
 
@@ -92,5 +95,22 @@ Plan plan_pass(const Grid& grid, const Portion& portion, const TileShape& tile, 
 /// Over many waves, neighbouring tiles drift apart along i, and no longer find their overlaps in L2. A launch for each
 /// wave starts them together again. A short plan stays in one, and an empty one has none.
 std::vector<Plan> launches_of(const Plan& plan, int workers_at_once);
+
+/// Blocks that work on one tile together.
+struct Cluster {
+  int blocks = 0;
+  TileShape tile;
+  int at_once = 0;  ///< How many the card holds, with a block on each multiprocessor.
+};
+
+/// Two launches that run side by side. The narrow one may have no worker.
+struct Wave {
+  Plan wide;
+  Plan narrow;
+};
+
+/// The last tiles along k may be mostly outside the grid, while wide clusters leave some multiprocessors idle. These
+/// waves give that strip to narrow clusters there. There are none unless that is quicker than `plan_pass`.
+std::vector<Wave> waves_with_narrow_strip(const Grid& grid, Planes planes, const Cluster& wide, const Cluster& narrow);
 
 }  // namespace warpmark::himeno

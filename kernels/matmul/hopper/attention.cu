@@ -155,10 +155,6 @@ __device__ void consume_in_order(Shared& shared, const Heads& heads, const Task&
   softmax.store(sums, heads, task.head, first_query);
 }
 
-/// The two groups start their products in turn, so that the softmax of one falls beside the products of the other.
-__device__ void await_turn(int group) { asm volatile("bar.sync %0, 256;" ::"r"(1 + group) : "memory"); }
-__device__ void pass_turn(int group) { asm volatile("bar.arrive %0, 256;" ::"r"(2 - group) : "memory"); }
-
 // The second product lags a step behind, and so runs beside the softmax of the next scores.
 __device__ void consume_overlapped(Shared& shared, const Heads& heads, const Task& task, int warp) {
   const int first_query = task.query_tile * kTokens + 16 * warp;
@@ -177,11 +173,8 @@ __device__ void consume_overlapped(Shared& shared, const Heads& heads, const Tas
   const Tile* values = &shared.v.wait_for(turn);
 
   for (; turn + 1 < task.key_turn + task.key_tiles; ++turn) {
-    const Tile& keys = shared.k.wait_for(turn + 1);
-    await_turn(warp / 4);
-    start_scoring(scores, queries, keys, warp / 4);
+    start_scoring(scores, queries, shared.k.wait_for(turn + 1), warp / 4);
     start_summing(sums, weights, *values);
-    pass_turn(warp / 4);
     wgmma::wait_for<1>(scores);
     shared.k.release(turn + 1);
     softmax.weigh(scores);
@@ -212,11 +205,9 @@ __global__ void __launch_bounds__(kThreads, 1) specialised(const __grid_constant
 
   if (const int warp = warp_index(); warp < kConsumerWarps) {
     asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
-    if (Overlaps && warp / 4 == 1) pass_turn(1);
     for_each_task(heads, [&](const Task& task) {
       Overlaps ? consume_overlapped(shared, heads, task, warp) : consume_in_order(shared, heads, task, warp);
     });
-    if (Overlaps && warp / 4 == 0) await_turn(0);
   } else {
     asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
     if (threadIdx.x == kConsumerWarps * kWarpSize)
@@ -235,7 +226,7 @@ void by_wgmma(const Heads& heads, bool overlaps, cudaStream_t stream) {
                        {heads.heads, std::int64_t{heads.length} * kHeadSize, 1}},
                       CU_TENSOR_MAP_SWIZZLE_128B);
   };
-  launch_with(clusters_of(1), overlaps ? specialised<true> : specialised<false>,
+  launch_with({clusters_of(1)}, overlaps ? specialised<true> : specialised<false>,
               {dim3(multiprocessors()), kThreads, sizeof(Shared)}, stream,
               Tensors{tensor(heads.q), tensor(heads.k), tensor(heads.v)}, heads);
 }
