@@ -20,7 +20,9 @@ TEST_F(AuditOnGpu, EachMistakeFailsWithItsLikelyCause) {
                                                   {"OneRunInTen", "a later one is wrong"},
                                                   {"NeverJoins", "a stream that never joins"},
                                                   {"PartNeverJoins", "a stream that never joins"},
-                                                  {"NewStreamNeverJoins", "a stream that never joins"},
+                                                  {"OneOfTwoJoins", "a stream that never joins"},
+{"JoinsTooEarly", "a stream that never joins"},
+{"NewStreamNeverJoins", "a stream that never joins"},
                                                   {"HeldTheAnswer", "never written"},
                                                   {"Remembered", "computed only once"},
                                                   {"NeedsPoison", "skips work"},
@@ -34,7 +36,7 @@ TEST_F(AuditOnGpu, EachMistakeFailsWithItsLikelyCause) {
   const BenchRun run = run_bench("faulty_bench", {"--benchmark_filter=^Mistake/", "--benchmark_repetitions=2"});
   if (occurrences(run.err, "CUPTI") > 0) GTEST_SKIP() << run.err;
   EXPECT_EQ(run.exit_code, 1);
-  EXPECT_EQ(run.rows().size(), 2 * (12 * 3 + 6));
+  EXPECT_EQ(run.rows().size(), 2 * (14 * 3 + 6));
   for (const auto& row : run.rows()) {
     EXPECT_THAT(row.value("error_message", ""), HasSubstr(causes.at(row.at("variant")))) << row.at("name");
     EXPECT_EQ(row.at("real_time"), 0) << row.at("name");

@@ -175,6 +175,17 @@ const Family kMistake({.name = "Mistake"}, [](Rows& rows) {
         };
       },
       false);
+  add_row("OneOfTwoJoins", [](Case& c) {
+    c.job.run = [&c](cudaStream_t on) {
+      c.fork.record(on);
+      cuda_check(cudaStreamWaitEvent(c.aside, c.fork));
+      c.spare.zero(c.aside);
+      c.group.branch_from(on, [&] { c.start(c.group[0]); });
+    };
+  });
+  add_row("JoinsTooEarly", [](Case& c) {
+    c.job.run = [&c](cudaStream_t on) { c.group.branch_from(on, [] {}), c.start(c.group[0]); };
+  });
   add_row("NewStreamNeverJoins",
           [](Case& c) { c.job.run = [&c](cudaStream_t on) { c.spare.zero(Stream()), c.start(on); }; });
   add_row("HeldTheAnswer", [](Case& c) {

@@ -24,7 +24,7 @@ struct FakeTimer final : Timer {
     record(kRunStarts, 0, now, now);
     const double seconds = wall_seconds([&] { job.run(nullptr); });
     record(kRunEnds, 0, now, now);
-    held_until = 0;
+    held_until.clear();
     return clock == Clock::kGatedEvents && blocking_times_out ? std::nullopt : std::optional(seconds);
   }
   [[nodiscard]] Clock closest(Clock wanted) const override { return wanted; }
@@ -40,7 +40,13 @@ struct FakeTimer final : Timer {
     is_tracing = false;
     return std::exchange(records, {});
   }
-  void hold_other_streams(double seconds) override { held_until = now + seconds; }
+  std::vector<Delay> delays_for(const std::set<std::uint32_t>& streams) override {
+    std::vector<Delay> delays;
+    delays.reserve(streams.size());
+    for (const std::uint32_t stream : streams)
+      delays.emplace_back([this, stream](double seconds) { held_until[stream] = now + seconds; });
+    return delays;
+  }
 
   void kernel(const std::string& name, double seconds) {
     now += kLaunchSeconds;
@@ -48,9 +54,9 @@ struct FakeTimer final : Timer {
     record(name, 0, now, end);
     now = end;
   }
-  void kernel_on_other_stream(double seconds, bool forks, bool joins) {
-    const double start = std::max(forks ? now : queued_at, held_until);
-    record("aside", 1, start, start + seconds);
+  void kernel_on_other_stream(double seconds, bool forks, bool joins, std::uint32_t stream = 1) {
+    const double start = std::max(forks ? now : queued_at, held_until[stream]);
+    record("aside", stream, start, start + seconds);
     if (joins) now = std::max(now + kLaunchSeconds, start + seconds);
   }
   void record(const std::string& name, std::uint32_t stream, double start, double end) {
@@ -60,7 +66,7 @@ struct FakeTimer final : Timer {
 
   double now = 0;
   double queued_at = 0;
-  double held_until = 0;
+  std::map<std::uint32_t, double> held_until;
   double slowed_by_tracing = 1;
   bool blocking_times_out = false;
   bool can_trace = false;

@@ -68,6 +68,16 @@ TEST_F(Traced, RowsOnTheLinkOrTheHostHaveNoneAndLaunchesAreTimedWithNothingAttac
   EXPECT_EQ(card.steps, "rest undisturbed ");
 }
 
+TEST_F(Traced, AStreamThatJoinsDoesNotHideOneThatDoesNot) {
+  for (const std::uint32_t forgotten : {1, 2, 3}) {
+    job.run = [&](cudaStream_t) {
+      timer.kernel_on_other_stream(1e-6, true, false, forgotten);
+      timer.kernel_on_other_stream(1e-6, true, true, forgotten % 3 + 1);
+    };
+    EXPECT_THAT(failure(), HasSubstr("never joins")) << forgotten;
+  }
+}
+
 TEST_F(Traced, AStreamThatNeverJoinsFailsHoweverShortItsPartIs) {
   for (const bool forks : {false, true}) {
     for (const double seconds : {1e-6, 5e-4}) {

@@ -80,6 +80,28 @@ TEST_P(Mistakes, AWorkCounterThatIsNotReset) {
   expect_right();
 }
 
+TEST_P(Mistakes, AWorkCounterThatSharesItsAllocationWithTheOutput) {
+  std::vector<int>& arena = memory.allocate(1 + kCount, 0);
+  run_as([&] {
+    for (int i = arena[0]++; i < kCount; i = arena[0]++) arena[1 + i] = in[i] + 1;
+  });
+  job.check = [&] {
+    detail::ReadLog::note(&arena[1], kCount * sizeof(int), true);
+    return matches_on_host(&arena[1], kCount, [](std::size_t i) { return FakeWatch::value_at(i) + 1; });
+  };
+  EXPECT_THAT(failure(), HasSubstr("`prepare`"));
+  job.prepare = [&](cudaStream_t) { arena[0] = 0; };
+  expect_right();
+}
+
+TEST_P(Mistakes, RunsWhoseBitsDifferAreMadeFewEnoughThatAllAreChecked) {
+  int& ticks = memory.allocate(1)[0];
+  job.check = [&, check = job.check] { return timer.now += 1.5e-3, check(); };
+  job.run = [&](cudaStream_t) { add_one(), ticks = ++runs, timer.now += 1e-5; };
+  expect_right();
+  EXPECT_THAT(runs, testing::AllOf(testing::Gt(60), testing::Lt(160)));
+}
+
 TEST_P(Mistakes, WrongInOneRunOfTenWhicheverItIs) {
   for (int bad = 2; bad <= 11; ++bad) {
     for (const bool skips : {false, true}) {

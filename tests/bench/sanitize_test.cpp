@@ -38,6 +38,14 @@ TEST_F(Sanitize, OnlyTheRowAtFaultFailsAndWithTheLine) {
   EXPECT_EQ(with_stand_in(racy, "--sanitize=memcheck").exit_code, 0);
 }
 
+TEST_F(Sanitize, AFaultInAnIntrinsicNamesTheKernelsLineToo) {
+  const BenchRun run = with_stand_in(R"(case $out in *wanders*)
+    printf '========= %s\n' 'Invalid atomic' 'at atomicOr in atomic.hpp:1' 'Device Frame: f in f.cuh:2' 'Device Frame: sum in sum.cu:3'
+    exit 99; esac)");
+  EXPECT_EQ(run.rows().at(0).at("error_message"),
+            "memcheck found: Invalid atomic at atomicOr in atomic.hpp:1, called from sum in sum.cu:3");
+}
+
 TEST_F(Sanitize, ASanitizerThatCannotRunPassesNoRow) {
   const BenchRun run = with_stand_in("exit 255");
   EXPECT_EQ(run.exit_code, 1);

@@ -64,6 +64,21 @@ void JobMemory::accept(bool is_first) {
   }
 }
 
+void JobMemory::note_result(const void* address, std::size_t bytes) {
+  constexpr std::size_t kMostPieces = 16;  // Each costs a kernel before every sample.
+  const auto found = std::ranges::find_if(all_, [&](const Watched& each) { return each.region.holds(address); });
+  if (found == all_.end()) return;
+  auto& pieces = found->results;
+  const std::size_t first = static_cast<const unsigned char*>(address) - found->region.bytes.data;
+  const std::size_t end = std::min(first + bytes, found->region.bytes.size);
+  const auto touches = [&](const auto& piece) { return piece.first <= first && first <= piece.second; };
+  if (const auto piece = std::ranges::find_if(pieces, touches); piece != pieces.end()) {
+    piece->second = std::max(piece->second, end);
+  } else if (pieces.size() < kMostPieces && first % sizeof(unsigned) == 0) {
+    pieces[first] = end;
+  }
+}
+
 void JobMemory::settle_unchanged() {
   forget_freed();
   for (Watched& each : all_) {
@@ -91,7 +106,13 @@ void JobMemory::put_back(bool zeroed) {
 void JobMemory::spoil(unsigned char byte) {
   forget_freed();
   for (const Watched& each : all_) {
-    if (each.is_changed && !each.varies && each.start) watch_.overwrite_changes(each.region, *each.start, byte);
+    if (!each.is_changed || !each.start) continue;
+    const decltype(each.results) whole{{0, each.region.bytes.size}};
+    for (const auto& [first, end] : each.varies ? each.results : whole) {
+      Contents start = *each.start;
+      if (start.copy) start.copy = {start.copy, start.copy.get() + first};
+      watch_.overwrite_changes({each.region.bytes.subspan(first, end - first), {}}, start, byte);
+    }
   }
 }
 

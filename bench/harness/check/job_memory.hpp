@@ -1,6 +1,7 @@
 // The regions that lived before a job's first run, and what the runs have done to each.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -16,6 +17,7 @@ class JobMemory {
     std::optional<Contents> start{};  ///< The same in full, unless there was no room for it.
     Fingerprint accepted{};           ///< As the last run that passed its check left it.
     Fingerprint now{};
+    std::map<std::size_t, std::size_t> results{};  ///< What the check reads of it: from one offset up to another.
     bool is_changed = false;  ///< By some run: an output, a counter or scratch space.
     bool varies = false;      ///< Two right runs have left other bits in it.
 
@@ -35,6 +37,8 @@ class JobMemory {
   void look(bool everywhere);
   /// What was last looked at was right.
   void accept(bool is_first);
+  /// The check has read this.
+  void note_result(const void* address, std::size_t bytes);
   /// After a check, which may itself have written to what the runs leave alone. Frees the copies of those regions.
   void settle_unchanged();
 
@@ -44,7 +48,8 @@ class JobMemory {
   void put_back(bool zeroed = false);
 
   /// Overwrites what the runs have written, in the regions that each of them leaves with the same bits. Such a region
-  /// is either written anew by every run, or holds something that was computed only once.
+  /// is either written anew by every run, or holds something that was computed only once. Any other may hold a
+  /// state, such as an epoch, so there only the results are overwritten.
   void spoil(unsigned char byte);
 
   /// Calls `function` while all that the runs have written is `byte`. False, with no call, if that cannot be done.

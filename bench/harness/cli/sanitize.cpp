@@ -31,18 +31,25 @@ std::vector<std::string> own_command() {
   return words;
 }
 
-/// The first lines of the first report, which say what happened, and in which kernel and line.
+/// The first lines of the first report, which say what happened and where. If that is in a function such as
+/// `atomicAdd`, the last frame has the kernel's own line.
 std::string first_report(std::string_view output) {
   constexpr std::size_t kLines = 4;
+  constexpr std::string_view kFrame = "Device Frame:";
   std::vector<std::string_view> lines;
-  while (!output.empty() && lines.size() < kLines) {
+  std::string called_from;
+  while (!output.empty()) {
     std::string_view line = take_line(output);
     if (!line.starts_with(kReportMark)) continue;
     line = trimmed(line.substr(kReportMark.size()));
     if (line.empty() && !lines.empty()) break;
-    if (!line.empty() && line != "COMPUTE-SANITIZER") lines.push_back(line);
+    if (line.starts_with(kFrame)) {
+      called_from = fmt::format(", called from {}", trimmed(line.substr(kFrame.size())));
+    } else if (lines.size() < kLines && !line.empty() && line != "COMPUTE-SANITIZER") {
+      lines.push_back(line);
+    }
   }
-  return fmt::format("{}", fmt::join(lines, " "));
+  return fmt::format("{}{}", fmt::join(lines, " "), called_from);
 }
 
 class Sanitizer {

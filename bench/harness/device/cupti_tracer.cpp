@@ -67,6 +67,11 @@ void on_new_stream(Ledger& ledger, const CUpti_CallbackData& call) {
   ledger.created(*as<Parameters>(call).phStream);
 }
 
+template <typename Parameters>
+void on_event(Ledger& ledger, const CUpti_CallbackData& call) {
+  ledger.delay().recorded_on(as<Parameters>(call).hStream);
+}
+
 template <typename Parameters, auto Source>
 void on_copy(Ledger& /*ledger*/, const CUpti_CallbackData& call) {
   const Parameters& copy = as<Parameters>(call);
@@ -111,6 +116,8 @@ constexpr std::array kHooks{
            ledger.destroyed(as<cuStreamDestroy_v2_params>(call).hStream);
          },
          true},
+    Hook{CUPTI_DRIVER_TRACE_CBID_cuEventRecord, on_event<cuEventRecord_params>},
+    Hook{CUPTI_DRIVER_TRACE_CBID_cuEventRecordWithFlags, on_event<cuEventRecordWithFlags_params>},
     Hook{CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, on_graph_launch<cuGraphLaunch_params>},
     Hook{CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch_ptsz,
          [](Ledger& ledger, const CUpti_CallbackData& call) {
@@ -185,7 +192,7 @@ constexpr std::array kKinds{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVIT
 
 std::vector<Activity> stop_tracing(Ledger& ledger) {
   ledger.note_graphs(false);
-  ledger.hold_new_streams(nullptr);
+  ledger.delay().stop();
   static_cast<void>(cudaDeviceSynchronize());
   for (const CUpti_ActivityKind kind : kKinds) WARPMARK_TRACING(cuptiActivityDisable).attempt(kind);
   WARPMARK_TRACING(cuptiActivityFlushAll).attempt(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
@@ -222,10 +229,17 @@ void Tracer::detach() {
   WARPMARK_TRACING(cuptiFinalize).attempt();
 }
 
+std::optional<std::uint32_t> Tracer::id_of(CUstream stream) const {
+  std::uint32_t id = 0;
+  const CUptiResult result = WARPMARK_TRACING(cuptiGetStreamIdEx).result_of(ledger_.context(), stream, 0, &id);
+  return result == CUPTI_SUCCESS ? std::optional(id) : std::nullopt;
+}
+
 std::vector<Activity> Tracer::trace(const std::function<void()>& work) {
   attach();
   cuda_check(cudaDeviceSynchronize());
   ledger_.note_graphs(true);
+  ledger_.delay().start({}, nullptr, nullptr);
   try {
     for (const CUpti_ActivityKind kind : kKinds) WARPMARK_TRACING(cuptiActivityEnable)(kind);
     work();

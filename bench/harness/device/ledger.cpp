@@ -18,7 +18,6 @@ Function* from_driver(const char* symbol) {
 Ledger::Ledger()
     : set_memory_(from_driver<decltype(cuMemsetD8Async)>("cuMemsetD8Async")),
       wait_for_(from_driver<decltype(cuStreamSynchronize)>("cuStreamSynchronize")),
-      hold_(from_driver<decltype(cuStreamWaitEvent)>("cuStreamWaitEvent")),
       is_capturing_(from_driver<decltype(cuStreamIsCapturing)>("cuStreamIsCapturing")) {
   driver::call<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent", &context_);
   driver::call<decltype(cuStreamCreate)>("cuStreamCreate", &own_stream_, CU_STREAM_NON_BLOCKING);
@@ -48,7 +47,7 @@ void Ledger::freed(CUdeviceptr address) {
 }
 
 void Ledger::created(CUstream stream) {
-  if (CUevent until = holds_until_) hold_(stream, until, 0);
+  delay_.created(stream);
   const std::lock_guard lock(mutex_);
   streams_.insert(stream);
 }

@@ -12,6 +12,8 @@
 #include <set>
 #include <vector>
 
+#include "bench/harness/device/stream_delay.hpp"
+
 namespace warpmark {
 
 class Ledger {
@@ -36,8 +38,7 @@ class Ledger {
   void poison_new_memory(bool on) { poisons_ = on; }
   /// On while a trace is taken.
   void note_graphs(bool on) { notes_graphs_ = on; }
-  /// Streams that are made from now on first wait for this event, unless it is null.
-  void hold_new_streams(CUevent until) { holds_until_ = until; }
+  StreamDelay& delay() { return delay_; }
 
   // These are called from inside the driver's calls, on any thread, and throw nothing.
   void allocated(CUdeviceptr address, std::size_t bytes);
@@ -61,13 +62,12 @@ class Ledger {
 
   decltype(cuMemsetD8Async)* set_memory_;
   decltype(cuStreamSynchronize)* wait_for_;
-  decltype(cuStreamWaitEvent)* hold_;
   decltype(cuStreamIsCapturing)* is_capturing_;
   CUcontext context_ = nullptr;
   CUstream own_stream_ = nullptr;  // It lasts as long as the context.
   std::atomic<bool> poisons_ = false;
   std::atomic<bool> notes_graphs_ = false;
-  std::atomic<CUevent> holds_until_ = nullptr;
+  StreamDelay delay_;
   mutable std::mutex mutex_;
   std::map<CUdeviceptr, std::shared_ptr<const Block>> blocks_;
   std::set<CUstream> streams_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
@@ -30,6 +31,9 @@ class Tracer {
 
   /// All that the card does for `work`, which must wait for it.
   std::vector<Activity> trace(const std::function<void()>& work);
+
+  /// What a trace calls that stream.
+  [[nodiscard]] std::optional<std::uint32_t> id_of(CUstream stream) const;
 
   Ledger& ledger() { return ledger_; }
 

@@ -57,6 +57,7 @@ Audit::Audit(const Job& job, Timer& timer, Watch& watch, bool only_first)
   memory_->accept(true);
   if (only_first) return;
   sees_outputs_ = !crosses_link(job) && check_sees_outputs(reads);
+  for (const auto& read : reads) memory_->note_result(read.address, read.bytes);
   memory_->settle_unchanged();
   if (std::ranges::any_of(memory_->all(), [](const Watched& each) { return each.is_changed && !each.start; }))
     unchecked_.insert("whether each run writes its outputs anew, as there is no room to copy them");
@@ -132,8 +133,15 @@ double Audit::wall_seconds(const std::function<void()>& work) {
   return seconds - (check_seconds_ - before);
 }
 
+std::optional<int> Audit::affordable_runs() const {
+  if (later_checks_ < std::ssize(kSpoilers) || !(check_seconds_ > 0)) return std::nullopt;
+  constexpr double kMargin = 0.6;  // Later checks may be slower.
+  return static_cast<int>(std::clamp(kMargin * kCheckBudgetSeconds / check_seconds_ - 1, 0.0, 1e4) * later_checks_);
+}
+
 Verdict Audit::timed_check() {
   Verdict verdict = Verdict::right();
+  ++later_checks_;
   check_seconds_ += timer_.wall_seconds([&] { verdict = job_.check(); });
   return verdict;
 }

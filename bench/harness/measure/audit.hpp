@@ -29,6 +29,9 @@ class Audit final : public Timer {
     return timer_.trace(samples);
   }
 
+  /// How many more runs it has the time to check. None unless their bits have kept differing.
+  [[nodiscard]] std::optional<int> affordable_runs() const;
+
   /// After the last sample. Returns what could not be checked.
   std::set<std::string> finish();
 
@@ -55,7 +58,8 @@ class Audit final : public Timer {
   std::optional<FirstRun> first_;
   bool sees_outputs_ = false;
   int spoiled_runs_ = 0;
-  double check_seconds_ = 0;  // Of all checks after the first.
+  int later_checks_ = 0;
+  double check_seconds_ = 0;  // Of those.
   std::set<std::string> unchecked_;
 };
 

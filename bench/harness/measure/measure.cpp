@@ -68,6 +68,7 @@ Measured measure_job(const Job& job, const Settings& settings, const Repetition&
   if (settings.mode != Mode::kSustained) rig.card.rest();
   const PlainRun plain = run_once(job, rig.timer);
   Plan plan = is_first ? make_plan(job, settings, rig, sampling.timer, plain.wall_seconds) : *repetition.plan;
+  if (const auto runs = audit && is_first ? audit->affordable_runs() : std::nullopt) plan.limit_to(*runs);
   const Job timed = batched(job, plan.batch);
   warm_up(timed, std::max(is_first ? settings.warmup_seconds : 0, settings.sustained_seconds / 2), rig.timer);
 

@@ -59,6 +59,13 @@ void count_samples(const Job& job, const Settings& settings, Plan& plan, Timer& 
 
 }  // namespace
 
+void Plan::limit_to(int checked_runs) {
+  constexpr int kEnough = 60;
+  if (checked_runs < kEnough || checked_runs >= samples + traced_samples) return;
+  traced_samples = std::min(traced_samples, checked_runs / 2);
+  samples = checked_runs - traced_samples;
+}
+
 double Plan::sample(const Job& job, Timer& timer) {
   if (const auto seconds = timer.sample(job, clock)) return *seconds;
   why_unblocked = kWaits;

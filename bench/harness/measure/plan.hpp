@@ -16,6 +16,8 @@ struct Plan {
   int samples = 1;
   int traced_samples = 0;  ///< For the kernel time, after the others.
 
+  /// Takes no more samples than can be checked, as long as that leaves enough for a steady time.
+  void limit_to(int checked_runs);
   /// One sample of the job, in seconds. If the blocking kernel times out, the plan goes on without it.
   double sample(const Job& job, Timer& timer);
 };

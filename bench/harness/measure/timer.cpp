@@ -48,6 +48,7 @@ GpuTimer::GpuTimer(Tracer* tracer)
       can_block_(!launches_block() && !under_cuda_tool()),
       tracer_(tracer) {
   if (tracer == nullptr) return;
+  cuda_check(cudaStreamCreateWithFlags(for_delays_.put(), cudaStreamNonBlocking));
   // A kernel's first launch waits for the card, so it must not be behind the blocking kernel.
   probes::mark_start(stream_);
   probes::mark_end(stream_);
@@ -102,13 +103,33 @@ std::optional<std::vector<Activity>> GpuTimer::trace(const std::function<void()>
   }
 }
 
-void GpuTimer::hold_other_streams(double seconds) {
-  std::set<cudaStream_t> others = tracer_->ledger().streams();
-  others.insert(cudaStreamPerThread);  // NOLINT(performance-no-int-to-ptr): the runtime's own constant.
-  others.erase(stream_);
-  for (cudaStream_t stream : others) probes::hold(seconds, stream);
-  held_.record(*others.begin());
-  tracer_->ledger().hold_new_streams(held_);
+Timer::Delay GpuTimer::delay_of(const StreamDelay::Which& which) {
+  return [this, which](double seconds) {
+    constexpr double kToMakeAStreamSeconds = 5e-3;
+    for (const Event& end : delay_ends_) {
+      probes::hold(seconds + (which.nth_new < 0 ? 0 : kToMakeAStreamSeconds), for_delays_);
+      end.record(for_delays_);
+    }
+    tracer_->ledger().delay().start(which, delay_ends_[0], delay_ends_[1]);
+  };
+}
+
+std::vector<Timer::Delay> GpuTimer::delays_for(const std::set<std::uint32_t>& streams) {
+  std::vector<Delay> delays;
+  std::set<CUstream> rest{cudaStreamPerThread};  // NOLINT(performance-no-int-to-ptr): the runtime's own constant.
+  for (CUstream stream : tracer_->ledger().streams()) {
+    if (stream == stream_ || stream == for_delays_) continue;
+    const std::optional<std::uint32_t> id = tracer_->id_of(stream);
+    if (id && streams.contains(*id)) {
+      delays.push_back(delay_of({{stream}}));
+    } else {
+      rest.insert(stream);
+    }
+  }
+  for (int n = 0; n < tracer_->ledger().delay().new_streams(); ++n) delays.push_back(delay_of({.nth_new = n}));
+  // A graph's branches, for one, are traced under streams that nobody has made.
+  if (delays.size() < streams.size()) delays.push_back(delay_of({rest}));
+  return delays;
 }
 
 double GpuTimer::clock_hertz() {

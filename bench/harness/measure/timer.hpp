@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <array>
 #include <optional>
 #include <set>
 
@@ -48,8 +49,10 @@ class Timer {
 
   /// Calls `samples`, and returns what the card did meanwhile. None, with no call, if there is no tracing.
   virtual std::optional<std::vector<Activity>> trace(const std::function<void()>& /*samples*/) { return std::nullopt; }
-  /// Keeps all streams but the one that `run` is given busy for so long, including those that `run` makes.
-  virtual void hold_other_streams(double /*seconds*/) {}
+  /// Called at the start of a traced run, it makes one stream's work late by so many seconds.
+  using Delay = std::function<void(double seconds)>;
+  /// Together they cover these streams of the last trace.
+  virtual std::vector<Delay> delays_for(const std::set<std::uint32_t>& /*streams*/) { return {}; }
 
   /// By the host's clock.
   virtual double wall_seconds(const std::function<void()>& work) { return host_seconds(work); }
@@ -90,7 +93,7 @@ class GpuTimer final : public Timer {
   [[nodiscard]] Clock closest(Clock wanted) const override;
 
   std::optional<std::vector<Activity>> trace(const std::function<void()>& samples) override;
-  void hold_other_streams(double seconds) override;
+  std::vector<Delay> delays_for(const std::set<std::uint32_t>& streams) override;
 
   /// The addresses of its buffers on the card.
   [[nodiscard]] std::set<const void*> own_memory() const { return {flush_.data(), sink_.data()}; }
@@ -99,10 +102,13 @@ class GpuTimer final : public Timer {
   double clock_hertz();
 
  private:
+  Delay delay_of(const StreamDelay::Which& which);
+
   Stream stream_;
   Event start_;
   Event stop_;
-  Event held_;
+  Owned<cudaStream_t, cudaStreamDestroy> for_delays_;
+  std::array<Event, 2> delay_ends_;
   PinnedBuffer<probes::BlockingFlags> flags_{1};
   PinnedBuffer<double> hertz_{1};
   RandomBuffer<unsigned> flush_;
