@@ -103,7 +103,7 @@ void count(Method method, DeviceSpan<const T> samples, DeviceSpan<unsigned> coun
   require_capability(90, "clusters");
   LaunchShape shape{kClusterBlocks, kThreads, ceil_div(bins, kClusterBlocks) * sizeof(unsigned)};
   shape.grid.x *= resident_clusters(in_a_cluster<T>, shape);
-  launch_with({clusters_of(kClusterBlocks)}, in_a_cluster<T>, shape, stream, samples, counts);
+  launch_with(clusters_of(kClusterBlocks), in_a_cluster<T>, shape, stream, samples, counts);
 }
 
 template <typename T>

@@ -106,7 +106,7 @@ void normalise_rows(Method method, const Rows<P>& rows, cudaStream_t stream) {
   if (method == Method::kCluster) {
     require_capability(90, "clusters");
     const LaunchShape shape{dim3(rows.count * blocks), dim3(round_up(ceil_div(threads, blocks), kWarpSize))};
-    return launch_with({clusters_of(blocks)}, one_read_by_cluster<P, kHeld>, shape, stream, rows);
+    return launch_with(clusters_of(blocks), one_read_by_cluster<P, kHeld>, shape, stream, rows);
   }
   const dim3 block(std::min(threads, kMostThreads), threads == kWarpSize ? 4 : 1);
   const LaunchShape shape{dim3(ceil_div<std::size_t>(rows.count, block.y)), block};

@@ -1,5 +1,7 @@
 // A multiply-add needs two operands, and no memory can deliver them as fast as the card can use them. Each step here
 // uses a loaded value more often: once, then 32 times from shared memory, then 8 or 16 more times from a register.
+#include <utility>
+
 #include <warpmark/detail/pack.cuh>
 #include <warpmark/launch.cuh>
 
@@ -38,13 +40,13 @@ __global__ void shared_tiles(const T* a, const T* b, T* c, std::size_t n) {
   c[row * n + column] = sum;
 }
 
-/// A block makes 128 × 128 results, and each thread 8 rows of 64 bytes: half of its registers. Its rows and columns
+/// A block makes 128 × 128 results, and each thread 8 rows of them: up to half of its registers. Its rows and columns
 /// come in packs that lie far apart, so that neighbouring threads read neighbouring packs of shared memory.
-template <typename T>
+template <typename T, int Columns>
 struct Shape {
   static constexpr int kPack = Pack<T>::kSize;
   static constexpr int kRows = 8;
-  static constexpr int kColumns = 4 * kPack;
+  static constexpr int kColumns = Columns;
   static constexpr int kDown = kBlockTile / kRows;
   static constexpr int kAcross = kBlockTile / kColumns;
   static constexpr int kThreads = kDown * kAcross;
@@ -53,14 +55,14 @@ struct Shape {
 };
 
 /// That of a is transposed, and its spare pack keeps those stores free of bank conflicts.
-template <typename T, typename S = Shape<T>>
+template <typename T, typename S>
 struct Slices {
   Pack<T> a[S::kDepth][kBlockTile / S::kPack + 1];
   Pack<T> b[S::kDepth][kBlockTile / S::kPack];
 };
 
 /// A thread's part in bringing the next slices.
-template <typename T, typename S = Shape<T>>
+template <typename T, typename S>
 class Fetcher {
  public:
   __device__ Fetcher(const T* a, const T* b, int n)
@@ -81,7 +83,7 @@ class Fetcher {
     }
   }
 
-  __device__ void store(Slices<T>& to) const {
+  __device__ void store(Slices<T, S>& to) const {
 #pragma unroll
     for (int i = 0; i < S::kFetched; ++i) {
 #pragma unroll
@@ -107,12 +109,12 @@ class Fetcher {
 };
 
 /// What a thread needs of one k.
-template <typename T, typename S = Shape<T>>
+template <typename T, typename S>
 struct Operands {
   Pack<T> a[S::kRows / S::kPack];
   Pack<T> b[S::kColumns / S::kPack];
 
-  __device__ void read(const Slices<T>& slices, int k, int y, int x) {
+  __device__ void read(const Slices<T, S>& slices, int k, int y, int x) {
 #pragma unroll
     for (int m = 0; m < S::kRows / S::kPack; ++m) a[m] = slices.a[k][m * S::kDown + y];
 #pragma unroll
@@ -131,17 +133,17 @@ struct Operands {
 };
 
 // There are two of each, so that the next slices and the next operands arrive while these are multiplied.
-template <typename T, typename S = Shape<T>>
+template <typename T, typename S>
 __global__ void __launch_bounds__(S::kThreads, kBlockThreads / S::kThreads)
     register_tiles(const T* __restrict__ a, const T* __restrict__ b, T* __restrict__ c, int n) {
-  __shared__ Slices<T> slices[2];
-  Operands<T> operands[2];
+  __shared__ Slices<T, S> slices[2];
+  Operands<T, S> operands[2];
   // A warp is a patch of 4 × 8 threads, which needs fewer different packs than a strip would.
   const int warp = threadIdx.x / kWarpSize;
   const int y = warp / (S::kAcross / 8) * 4 + lane() / 16 * 2 + lane() % 2;
   const int x = warp % (S::kAcross / 8) * 8 + lane() / 2 % 8;
 
-  Fetcher<T> fetcher(a, b, n);
+  Fetcher<T, S> fetcher(a, b, n);
   fetcher.load();
   fetcher.store(slices[0]);
   operands[0].read(slices[0], 0, y, x);
@@ -177,7 +179,12 @@ template <typename T>
 void multiply(Method method, const T* a, const T* b, T* c, int n, cudaStream_t stream) {
   if (method == Method::kCublas) return blas::gemm(a, b, c, n, stream);
   if (method == Method::kRegisterTiles) {
-    return launch(register_tiles<T>, {dim3(n / kBlockTile, n / kBlockTile), Shape<T>::kThreads}, stream, a, b, c, n);
+    using Large = Shape<T, 64 / sizeof(T)>;
+    using Small = Shape<T, 8>;  // For a block that has a multiprocessor to itself, and so needs more warps.
+    const dim3 blocks(n / kBlockTile, n / kBlockTile);
+    if (std::cmp_less_equal(blocks.x * blocks.y, multiprocessors()))
+      return launch(register_tiles<T, Small>, {blocks, Small::kThreads}, stream, a, b, c, n);
+    return launch(register_tiles<T, Large>, {blocks, Large::kThreads}, stream, a, b, c, n);
   }
   launch(method == Method::kNaive ? naive<T> : shared_tiles<T>, {dim3(n / kTile, n / kTile), dim3(kTile, kTile)},
          stream, a, b, c, n);

@@ -49,7 +49,7 @@ SetAside::~SetAside() {
 void add_entries(bool window, Access access, const float4* in, DeviceSpan<const float4> table, DeviceSpan<float4> out,
                  cudaStream_t stream) {
   if (window) {
-    launch_with({persisting(table)}, add_entry, one_thread_each(out.size), stream, access, in, table, out);
+    launch_with(persisting(table), add_entry, one_thread_each(out.size), stream, access, in, table, out);
   } else {
     launch(add_entry, one_thread_each(out.size), stream, access, in, table, out);
   }

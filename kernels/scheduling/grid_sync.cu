@@ -54,7 +54,7 @@ void launch_each(const Steps& steps, cudaStream_t stream) {
 
 void launch_each_early(const Steps& steps, cudaStream_t stream) {
   for (int step = 0; step < steps.count; ++step)
-    launch_with({dependent()}, one_dependent_step, shape_of(steps), stream, steps, step);
+    launch_with(dependent(), one_dependent_step, shape_of(steps), stream, steps, step);
 }
 
 std::function<void(cudaStream_t)> as_graph(void (*queue)(const Steps&, cudaStream_t), const Steps& steps) {
@@ -81,13 +81,13 @@ std::function<void(cudaStream_t)> stepper(Method method, const Steps& steps) {
     case Method::kCooperative:
       require_at_most(one_wave(all_steps_in_a_grid).grid.x, steps, "this card");
       return [steps](cudaStream_t stream) {
-        launch_with({cooperative()}, all_steps_in_a_grid, shape_of(steps), stream, steps);
+        launch_with(cooperative(), all_steps_in_a_grid, shape_of(steps), stream, steps);
       };
     default:
       require_capability(90, "clusters");
       require_at_most(kMostClusterBlocks, steps, "a cluster");
       return [steps](cudaStream_t stream) {
-        launch_with({clusters_of(steps.blocks)}, all_steps_in_a_cluster, shape_of(steps), stream, steps);
+        launch_with(clusters_of(steps.blocks), all_steps_in_a_cluster, shape_of(steps), stream, steps);
       };
   }
 }

@@ -1,8 +1,6 @@
 // Launches that `<<<…>>>` cannot express.
 #pragma once
 
-#include <vector>
-
 #include <warpmark/launch.cuh>
 
 namespace warpmark {
@@ -33,14 +31,13 @@ inline cudaLaunchAttribute dependent() {
   return attribute;
 }
 
-/// `launch`, with attributes.
+/// `launch`, with an attribute.
 template <typename... Parameters, typename... Arguments>
-void launch_with(std::vector<cudaLaunchAttribute> attributes, void (*kernel)(Parameters...), const LaunchShape& shape,
+void launch_with(cudaLaunchAttribute attribute, void (*kernel)(Parameters...), const LaunchShape& shape,
                  cudaStream_t stream, const Arguments&... arguments) {
   const auto* const address = reinterpret_cast<const void*>(kernel);
   if (shape.shared_bytes > 0) detail::allow_shared_memory(address, shape);
-  const cudaLaunchConfig_t config{shape.grid, shape.block,       shape.shared_bytes,
-                                  stream,     attributes.data(), static_cast<unsigned>(attributes.size())};
+  const cudaLaunchConfig_t config{shape.grid, shape.block, shape.shared_bytes, stream, &attribute, 1};
   if (const cudaError_t status = cudaLaunchKernelEx(&config, kernel, arguments...); status != cudaSuccess)
     detail::report_failed_launch(status, address, shape);
   detail::KernelLog::note(address, shape);

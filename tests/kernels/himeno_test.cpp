@@ -145,13 +145,18 @@ TEST_F(HimenoOnGpu, StagedTimeTiledIsRight) {
   EXPECT_EQ(time_tiled<float>({{9, 16, 40}})->note(), "4 sweeps a pass, portable kernel");
 }
 
-// On an H100 or H200, the last tiles along k of these grids go to narrow clusters.
-TEST_F(HimenoOnGpu, StagedTimeTiledIsRightWithANarrowLastStrip) {
+template <typename T>
+void expect_staged_to_be_right_on(const Grid& grid) {
+  const Problem problem{grid, Start::kRandom};
+  const Outcome<T> staged = outcome_of(time_tiled_by<T>(TiledKernel::kStaged, problem), 13);
+  EXPECT_EQ(agrees(staged, outcome_of(cpu_serial<T>(problem), 13)).problem(), "") << grid.nj << "x" << grid.nk;
+}
+
+TEST_F(HimenoOnGpu, StagedTimeTiledIsRightWhereSpareBlocksTakeTheLastStrip) {
   if (!staged_pass<float>({9, 40, 40})) GTEST_SKIP() << "needs a card and a build for Hopper";
-  for (const Grid grid : {Grid{9, 256, 512}, Grid{12, 251, 503}}) {
-    const Problem problem{grid, Start::kRandom};
-    const Outcome<float> staged = outcome_of(time_tiled_by<float>(TiledKernel::kStaged, problem), 13);
-    EXPECT_EQ(agrees(staged, outcome_of(cpu_serial<float>(problem), 13)).problem(), "") << grid.nj << "x" << grid.nk;
+  for (const Grid grid : {Grid{9, 256, 512}, Grid{12, 237, 503}}) {
+    expect_staged_to_be_right_on<float>(grid);
+    expect_staged_to_be_right_on<double>(grid);
   }
 }
 

@@ -38,12 +38,6 @@ void expect_one_writer_inside(const std::vector<int>& writers, const Grid& grid)
   EXPECT_EQ(wrong, 0);
 }
 
-void count_sound_writers(std::vector<int>& writers, const Grid& grid, const Share& share, const TileShape& tile) {
-  expect_sound(share.j, tile.height, grid.nj, tile.depth);
-  expect_sound(share.k, tile.width, grid.nk, tile.depth);
-  count_writers(writers, grid, share);
-}
-
 /// Returns whether the second call has work.
 bool expect_each_point_once(const Grid& grid, Planes inner, const TileShape& tile, int at_once) {
   std::vector<int> writers(grid.points());
@@ -53,7 +47,9 @@ bool expect_each_point_once(const Grid& grid, Planes inner, const TileShape& til
     for (const Share& share : shares_of(launches_of(plan, at_once))) {
       EXPECT_TRUE(!is_second || (inner.holds(share.planes.first) && inner.holds(share.planes.end - 1)))
           << "a plane would be sent before it is swept";
-      count_sound_writers(writers, grid, share, tile);
+      expect_sound(share.j, tile.height, grid.nj, tile.depth);
+      expect_sound(share.k, tile.width, grid.nk, tile.depth);
+      count_writers(writers, grid, share);
     }
   }
   expect_one_writer_inside(writers, grid);
@@ -103,37 +99,44 @@ TEST(TilePlan, CutsOnlyTheTilesThatWouldLeaveALastWaveHalfEmpty) {
   EXPECT_EQ(plan.workers, 4 * kClustersOfH100);
 }
 
-constexpr Cluster kWide{8, kStaged, kClustersOfH100};
-constexpr Cluster kNarrow{2, {32, 32, 6, 8, 13}, 66};
+constexpr TileShape kInBlocks{64, 64, 6, 8, 13, 5, 8};
 
-TEST(TilePlan, NarrowClustersTakeTheLastStripOnlyWhereThatSavesTime) {
-  const auto waves = [](const Grid& grid, const Cluster& narrow) {
-    return waves_with_narrow_strip(grid, grid.interior_planes(), kWide, narrow).size();
-  };
-  EXPECT_EQ(waves({256, 256, 512}, kNarrow), 3);
-  EXPECT_EQ(waves({256, 256, 512}, {2, kNarrow.tile, 62}), 0) << "too few multiprocessors are idle";
-  EXPECT_EQ(waves({128, 128, 256}, kNarrow), 0) << "the wide tiles make one wave anyway";
-  EXPECT_EQ(waves({256, 256, 64}, kNarrow), 0);
+TEST(TilePlan, SpareBlocksSaveAWaveAtSizeL) {
+  EXPECT_EQ(plan_pass({256, 256, 512}, {{1, 255}}, kInBlocks, kClustersOfH100).workers, 3 * kClustersOfH100);
+  EXPECT_EQ(plan_pass({256, 257, 512}, {{1, 255}}, kInBlocks, kClustersOfH100).k.left_out, 0) << "too few are spare";
+  EXPECT_EQ(plan_pass({256, 256, 519}, {{1, 255}}, kInBlocks, kClustersOfH100).k.left_out, 0) << "over a warp is left";
 }
 
-TEST(TilePlan, WideAndNarrowClustersTogetherGiveEachInteriorPointOneWriter) {
+void count_writers_in_block(std::vector<int>& writers, const Grid& grid, const Strip& strip, Planes planes) {
+  const int top = strip.j.origin + strip.block * kInBlocks.block_height;
+  const Stretch j{0, std::max(strip.j.first_kept, top), std::min(strip.j.end_kept, top + kInBlocks.block_height)};
+  const Stretch k{0, std::max(strip.k.first_kept, strip.k.origin),
+                  std::min(strip.k.end_kept, strip.k.origin + kWarpSize)};
+  if (j.first_kept < j.end_kept) expect_sound(strip.j, strip.blocks * kInBlocks.block_height, grid.nj, kInBlocks.depth);
+  count_writers(writers, grid, {j, k, planes});
+}
+
+TEST(TilePlan, TheStripsOfAllBlocksGiveEachInteriorPointOneWriter) {
   std::mt19937 random(9);
   const auto up_to = [&](int most) { return std::uniform_int_distribution(3, most)(random); };
-  int with_strip = 0;
+  int with_spares = 0;
   for (int trial = 0; trial < 100; ++trial) {
-    const Grid grid{4, up_to(300), up_to(600)};
+    const Grid grid{4, up_to(200), up_to(600)};
     SCOPED_TRACE(testing::Message() << grid.nj << "x" << grid.nk);
-    const std::vector<Wave> waves = waves_with_narrow_strip(grid, {1, 3}, {8, kStaged, up_to(8)}, kNarrow);
-    if (waves.empty()) continue;
-    ++with_strip;
+    TileShape tile = kInBlocks;
+    const int strips = 1 + trial % 2;
+    tile.width = strips * kWarpSize;
+    const Plan plan = plan_pass(grid, {grid.interior_planes()}, tile, up_to(16));
+    with_spares += plan.k.left_out;
     std::vector<int> writers(grid.points());
-    for (const Wave& wave : waves) {
-      for (const Share& share : shares_of({wave.wide})) count_sound_writers(writers, grid, share, kWide.tile);
-      for (const Share& share : shares_of({wave.narrow})) count_sound_writers(writers, grid, share, kNarrow.tile);
+    for (const Share& share : shares_of({plan})) {
+      for (int n = 0; n < strips * tile.height / tile.block_height; ++n)
+        count_writers_in_block(writers, grid, plan.strip_of(share, n / strips, tile.block_height, n % strips),
+                               share.planes);
     }
     expect_one_writer_inside(writers, grid);
   }
-  EXPECT_GT(with_strip, 20);
+  EXPECT_GT(with_spares, 20);
 }
 
 TEST(TilePlan, LaunchesEachWaveApartOnlyIfThereAreMany) {

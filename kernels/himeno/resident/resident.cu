@@ -230,7 +230,7 @@ class ResidentSolver final : public Solver<T> {
   void advance(int sweeps, cudaStream_t stream) override {
     if (std::cmp_not_equal(gosa_.size(), sweeps)) gosa_ = DeviceBuffer<double>(sweeps);
     gosa_.zero(stream);
-    launch_with({cooperative()}, sweep_resident<T>, shape_, stream,
+    launch_with(cooperative(), sweep_resident<T>, shape_, stream,
                 Run<T>{arrays_.fields(), sweeps_done_, sweeps, gosa_.data(), mailboxes_.data()});
     sweeps_done_ += sweeps;
     std::swap(arrays_.pressure, arrays_.out);

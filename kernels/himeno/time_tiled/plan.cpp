@@ -11,7 +11,6 @@ constexpr int kMostPieces = 64;
 constexpr int kFewWaves = 4;       // On an H100 a launch for each loses 1% at 3 waves, and gains 5% at 12.
 constexpr int kStepsToStart = 6;   // What a worker's start and end cost, from the times of thin passes on an H100.
 constexpr int kPlanesForHalo = 1;  // Sending a plane over a fast link takes about as long as a pass over so many.
-constexpr double kWorthTwoKernels = 0.95;  // Of the steps. The further launches take some of what is saved.
 
 /// How many tiles along k a wave has if it is as wide as high.
 int square_side(const TileShape& tile, int at_once) {
@@ -21,20 +20,18 @@ int square_side(const TileShape& tile, int at_once) {
 }
 
 Plan uncut_plan(const Grid& grid, Planes planes, const TileShape& tile, int at_once) {
-  return {.j = {grid.nj, tile.height, tile.depth - 1},
-          .k = {grid.nk, tile.width, tile.overlap_k},
-          .planes = planes,
-          .strip = square_side(tile, at_once)};
-}
-
-int steps_of_worker(const TileShape& tile, int planes) {
-  return round_up(planes + tile.lead, tile.ring) + kStepsToStart;
-}
-
-/// The launch that takes the plan's workers from `first` on, and at most so many.
-Plan part_of(Plan plan, int first, int most) {
-  plan.first_worker = first;
-  plan.workers = std::clamp(plan.workers - first, 0, most);
+  Plan plan{.j = {grid.nj, tile.height, tile.depth - 1},
+            .k = {grid.nk, tile.width, tile.overlap_k},
+            .planes = planes,
+            .band = square_side(tile, at_once)};
+  const int last_rows = grid.nj - plan.j.stretch(plan.j.tiles() - 1).origin;
+  const int last_columns = grid.nk - plan.k.stretch(plan.k.tiles() - 1).origin;
+  const Side spare_j{grid.nj, tile.height - round_up(last_rows, tile.block_height), plan.j.overlap};
+  const int spare_strips = (plan.k.tiles() - 1) * (tile.width / kWarpSize);
+  if (last_columns <= kWarpSize && spare_j.tile > 2 * spare_j.overlap && spare_j.tiles() <= spare_strips) {
+    plan.k.left_out = 1;
+    plan.spare_j = spare_j;
+  }
   return plan;
 }
 
@@ -89,7 +86,7 @@ class Planner {
   /// The first launch, and then the longer of the second and the halos.
   [[nodiscard]] std::int64_t steps_of(const Plan& plan) const {
     const auto steps = [&](std::int64_t workers, int planes) {
-      return ceil_div<std::int64_t>(workers, at_once_) * steps_of_worker(tile_, planes);
+      return ceil_div<std::int64_t>(workers, at_once_) * (round_up(planes + tile_.lead, tile_.ring) + kStepsToStart);
     };
     const std::int64_t of_halos = std::int64_t{tiles_} * tile_.depth * kPlanesForHalo / at_once_;
     return steps(plan.whole_tiles, plan.planes.count()) + steps(plan.workers - plan.whole_tiles, plan.piece_length) +
@@ -116,29 +113,12 @@ Plan plan_pass(const Grid& grid, const Portion& portion, const TileShape& tile, 
 std::vector<Plan> launches_of(const Plan& plan, int workers_at_once) {
   const int each = plan.whole_tiles > kFewWaves * workers_at_once ? workers_at_once : plan.workers;
   std::vector<Plan> launches;
-  for (int first = 0; first < plan.workers; first += each) launches.push_back(part_of(plan, first, each));
+  for (int first = 0; first < plan.workers; first += each) {
+    Plan& launch = launches.emplace_back(plan);
+    launch.first_worker = first;
+    launch.workers = std::min(each, plan.workers - first);
+  }
   return launches;
-}
-
-std::vector<Wave> waves_with_narrow_strip(const Grid& grid, Planes planes, const Cluster& wide, const Cluster& narrow) {
-  Wave all{uncut_plan(grid, planes, wide.tile, wide.at_once), uncut_plan(grid, planes, narrow.tile, narrow.at_once)};
-  all.wide.k.left_out = 1;
-  all.narrow.k.first_origin = all.wide.k.stretch(all.wide.k.tiles()).origin;
-  if (all.wide.k.tiles() == 0) return {};
-  for (Plan* plan : {&all.wide, &all.narrow}) plan->workers = plan->whole_tiles = plan->j.tiles() * plan->k.tiles();
-
-  const int count = ceil_div(all.wide.workers, wide.at_once);
-  const int wide_each = ceil_div(all.wide.workers, count);
-  const int narrow_each = ceil_div(all.narrow.workers, count);
-  const bool both_fit = wide_each * wide.blocks + narrow_each * narrow.blocks <= narrow.at_once * narrow.blocks;
-  const int steps = count * steps_of_worker(wide.tile, planes.count());
-  const std::int64_t plain_steps = plan_pass(grid, {planes}, wide.tile, wide.at_once).steps;
-  if (!both_fit || steps > kWorthTwoKernels * static_cast<double>(plain_steps)) return {};
-
-  std::vector<Wave> waves(count);
-  for (int n = 0; n < count; ++n)
-    waves[n] = {part_of(all.wide, n * wide_each, wide_each), part_of(all.narrow, n * narrow_each, narrow_each)};
-  return waves;
 }
 
 }  // namespace warpmark::himeno

@@ -6,6 +6,8 @@
 
 #include <vector>
 
+#include <warpmark/units.hpp>
+
 #include "kernels/himeno/problem.hpp"
 
 namespace warpmark::himeno {
@@ -17,6 +19,7 @@ struct TileShape {
   int ring = 0;               ///< The kernel makes its steps so many at a time.
   int lead = 2 * depth;       ///< The steps that fill the pipeline of sweeps and drain it.
   int overlap_k = depth - 1;  ///< The columns on either side that are not kept. No fewer than this will do.
+  int block_height = height;  ///< Less than the tile's, if the worker is a cluster.
 };
 
 /// A tile along one side of the grid.
@@ -35,16 +38,14 @@ struct Side {
   int points = 0;
   int tile = 0;
   int overlap = 0;
-  int first_origin = 0;
-  int left_out = 0;  ///< So many of the last tiles belong to another plan.
+  int left_out = 0;  ///< So many of the last tiles are swept in another way.
 
   [[nodiscard]] WARPMARK_HOST_DEVICE int tiles() const {
-    const int covered = points - first_origin;
-    return (covered <= tile ? 1 : ceil_div(covered - 2 * overlap, tile - 2 * overlap)) - left_out;
+    return (points <= tile ? 1 : ceil_div(points - 2 * overlap, tile - 2 * overlap)) - left_out;
   }
   [[nodiscard]] WARPMARK_HOST_DEVICE Stretch stretch(int n) const {
-    const int origin = first_origin + n * (tile - 2 * overlap);
-    return {origin, origin == 0 ? 1 : origin + overlap, origin + tile >= points ? points - 1 : origin + tile - overlap};
+    const int origin = n * (tile - 2 * overlap);
+    return {origin, n == 0 ? 1 : origin + overlap, origin + tile >= points ? points - 1 : origin + tile - overlap};
   }
 };
 
@@ -52,6 +53,14 @@ struct Share {
   Stretch j;
   Stretch k;
   Planes planes;
+};
+
+/// A part of a tile that is one warp wide. Its rows are shared out among a stack of blocks.
+struct Strip {
+  Stretch j;
+  Stretch k;
+  int block = 0;  ///< In the stack.
+  int blocks = 0;
 };
 
 /// The tiles that fill whole waves march through all planes. The rest are cut along i, so that they fill the card too.
@@ -67,9 +76,12 @@ struct Plan {
   // These workers belong to the pass's other launch, and `workers` does not count them.
   int first_skipped = 0;
   int skipped = 0;
-  /// Tiles are counted in strips so wide that a wave is a square, and finds most of its overlaps in L2.
-  int strip = 1;
+  /// Tiles are counted in bands so wide that a wave is a square, and finds most of its overlaps in L2.
+  int band = 1;
   std::int64_t steps = 0;  ///< How long the whole pass should take.
+  /// The last clusters along j may reach beyond the grid. If their spare blocks can sweep the last tiles along k, in
+  /// strips, then those are left out, and these are the strips.
+  Side spare_j{};
 
   [[nodiscard]] WARPMARK_HOST_DEVICE Share share_of(int worker) const {
     worker += first_worker;
@@ -81,10 +93,22 @@ struct Plan {
       own.first += (worker - whole_tiles) / cut_tiles * piece_length;
       own.end = own.first + piece_length < planes.end ? own.first + piece_length : planes.end;
     }
-    const int first_column = tile / (strip * j.tiles()) * strip;
-    const int in_strip = tile % (strip * j.tiles());
-    const int columns = first_column + strip < k.tiles() ? strip : k.tiles() - first_column;
-    return {j.stretch(in_strip / columns), k.stretch(first_column + in_strip % columns), own};
+    const int first_column = tile / (band * j.tiles()) * band;
+    const int in_band = tile % (band * j.tiles());
+    const int columns = first_column + band < k.tiles() ? band : k.tiles() - first_column;
+    return {j.stretch(in_band / columns), k.stretch(first_column + in_band % columns), own};
+  }
+
+  /// What the warps in the `n`th column of one of a cluster's blocks sweep. It has no blocks if there is nothing.
+  [[nodiscard]] WARPMARK_HOST_DEVICE Strip strip_of(const Share& share, int block, int block_height, int n) const {
+    const int rows = j.points - share.j.origin < j.tile ? j.points - share.j.origin : j.tile;
+    const int in_grid = ceil_div(rows, block_height);
+    if (block < in_grid)
+      return {share.j, {share.k.origin + n * kWarpSize, share.k.first_kept, share.k.end_kept}, block, in_grid};
+    if (k.left_out == 0) return {};
+    const int spare = share.k.origin / (k.tile - 2 * k.overlap) * (k.tile / kWarpSize) + n;
+    const Stretch along_j = spare < spare_j.tiles() ? spare_j.stretch(spare) : Stretch{j.points};
+    return {along_j, k.stretch(k.tiles()), block - in_grid, spare_j.tile / block_height};
   }
 };
 
@@ -95,22 +119,5 @@ Plan plan_pass(const Grid& grid, const Portion& portion, const TileShape& tile, 
 /// Over many waves, neighbouring tiles drift apart along i, and no longer find their overlaps in L2. A launch for each
 /// wave starts them together again. A short plan stays in one, and an empty one has none.
 std::vector<Plan> launches_of(const Plan& plan, int workers_at_once);
-
-/// Blocks that work on one tile together.
-struct Cluster {
-  int blocks = 0;
-  TileShape tile;
-  int at_once = 0;  ///< How many the card holds, with a block on each multiprocessor.
-};
-
-/// Two launches that run side by side. The narrow one may have no worker.
-struct Wave {
-  Plan wide;
-  Plan narrow;
-};
-
-/// The last tiles along k may be mostly outside the grid, while wide clusters leave some multiprocessors idle. These
-/// waves give that strip to narrow clusters there. There are none unless that is quicker than `plan_pass`.
-std::vector<Wave> waves_with_narrow_strip(const Grid& grid, Planes planes, const Cluster& wide, const Cluster& narrow);
 
 }  // namespace warpmark::himeno

@@ -9,7 +9,6 @@
 //   memory --bulk copy--> stage ------> sweep 0 --> sweep 1 --> sweep 2 --> to the next step
 //              from the last step ----> sweep 3 --> sweep 4 --> sweep 5 --> memory
 #include <limits>
-#include <type_traits>
 
 #include <warpmark/detail/device_code.hpp>
 
@@ -29,46 +28,48 @@ namespace {
 /// How many steps ago the plane arrived that a sweep receives.
 [[maybe_unused]] __device__ constexpr int age_of(int sweep) { return sweep + sweep / kRounds; }
 
-template <typename Tile, typename T = typename Tile::Value>
+template <typename T>
 __global__ void __launch_bounds__(kThreads, 1)
     march_staged(const __grid_constant__ Tensors tensors, Fields<T> fields, Plan plan, Sweeps<T, kDepth> sweeps) {
 #if WARPMARK_TOOLKIT_HAS_STAGED && __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100
-  constexpr int kColumns = Tile::kColumns;
+  constexpr int kColumns = Tile<T>::kColumns;
   extern __shared__ __align__(128) char memory[];
-  auto& shared = *reinterpret_cast<Shared<Tile>*>(memory);
+  auto& shared = *reinterpret_cast<Shared<T>*>(memory);
 
-  const int blocks = plan.j.tile / Tile::kHeight;
+  const int blocks = plan.j.tile / Tile<T>::kHeight;
   const int block = blockIdx.x % blocks;
   const Share share = plan.share_of(blockIdx.x / blocks);
-  const int blocks_in_grid = min(blocks, ceil_div(plan.j.points - share.j.origin, Tile::kHeight));
-  const int3 corner{share.k.origin, share.j.origin + block * Tile::kHeight, max(share.planes.first - kDepth, 0)};
-  const int x = threadIdx.x % Tile::kWidth;
-  const int y = warp_index() / (Tile::kWidth / kWarpSize) * kColumns;
-  const unsigned in_plane = (corner.y + y) * fields.layout.row + corner.x + x;
+  const int own = warp_index() % Tile<T>::kStrips;
+  const Strip strip = plan.strip_of(share, block, Tile<T>::kHeight, own);
+  const int3 corner{strip.k.origin, strip.j.origin + strip.block * Tile<T>::kHeight,
+                    max(share.planes.first - kDepth, 0)};
+  const int x = threadIdx.x % Tile<T>::kWidth;
+  const int y = warp_index() / Tile<T>::kStrips * kColumns;
+  const unsigned in_plane = (corner.y + y) * fields.layout.row + corner.x + lane();
   bool kept[kColumns];
-  for (int n = 0; n < kColumns; ++n) kept[n] = share.k.keeps(x) && share.j.keeps(block * Tile::kHeight + y + n);
+  for (int n = 0; n < kColumns; ++n)
+    kept[n] = strip.k.keeps(lane()) && strip.j.keeps(corner.y - strip.j.origin + y + n);
 
-  const Loader<Tile> loader{tensors, corner, share.planes.end + kLag - corner.z};
-  const Seam<Tile> seam(shared, block, blocks_in_grid, y, x);
-  const int staged_x = corner.x - loader.staged_left() + x;
-  cudaTriggerProgrammaticLaunchCompletion();  // Narrow clusters may now take what is left of the card.
+  const Loader<T> loader{tensors, own, corner, share.planes.end + kLag - corner.z};
+  const Seam<T> seam(shared, block, strip, y, x);
+  const int staged_x = corner.x - loader.staged_left() + lane();
   shared.set_up();
-  if (block >= blocks_in_grid) return;
+  if (strip.blocks == 0) return;
   for (int step = 0; step < kStages - 1; ++step) loader.start(step, shared.stages[step]);
 
   FoldedCoefficients<T> rings[kColumns][kRing];
   RunningSweep<T> running[kColumns][kDepth];
-  Values<Tile> made[kDepth] = {};
+  Values<T> made[kDepth] = {};
   T squares[kDepth] = {};
   for (unsigned step = 0; step < loader.steps;) {
     // Unrolled by the ring's length, every index into it is a constant, and no register is ever moved.
 #pragma unroll
     for (int turn = 0; turn < kRing; ++turn, ++step) {
-      Stage<Tile>& stage = shared.stages[turn % kStages];
+      Stage<T>& stage = shared.stages[turn % kStages];
       const auto of_age = [&](int column, int age) -> auto& { return rings[column][(turn - age + kRing) % kRing]; };
       const auto input_of = [&](int sweep) {
         return Patch<T, kColumns>([&](int dj, int dk) {
-          if (sweep == 0) return stage.pressure[1 + y + dj][staged_x + dk];
+          if (sweep == 0) return stage.strips[own].pressure[1 + y + dj][staged_x + dk];
           const bool is_own = dk == 0 && dj >= 0 && dj < kColumns;
           return is_own ? made[sweep - 1][dj] : shared.planes[sweep - 1][1 + y + dj][1 + x + dk];
         });
@@ -110,7 +111,7 @@ __global__ void __launch_bounds__(kThreads, 1)
         if (round == kRounds - 1) {
           // Only now are the oldest coefficients done with, and the new ones can take their registers.
           const Patch<T, kColumns> arrived = input_of(0);
-          for (int n = 0; n < kColumns; ++n) of_age(n, 0) = stage.coefficients_at(y + n, x);
+          for (int n = 0; n < kColumns; ++n) of_age(n, 0) = stage.strips[own].coefficients_at(y + n, lane());
           begin(0, arrived);
         }
         __syncthreads();
@@ -120,26 +121,14 @@ __global__ void __launch_bounds__(kThreads, 1)
     }
   }
   add_to_gosa(squares, sweeps);
-  cudaGridDependencySynchronize();  // What follows the narrow clusters must follow the wide ones too.
 #endif
 }
 
-template <typename Tile>
-Cluster cluster_of(int blocks) {
-  return {blocks,
-          {Tile::kWidth, blocks * Tile::kHeight, kDepth, kRing, kDepth + kLag},
-          resident_clusters(march_staged<Tile>, {dim3(blocks), kThreads, sizeof(Shared<Tile>)})};
-}
-
-template <typename Tile, typename T>
-void start(const Fields<T>& fields, const Plan& plan, const Sweeps<T, kDepth>& sweeps, cudaStream_t stream) {
-  if (plan.workers == 0) return;
-  const int blocks = plan.j.tile / Tile::kHeight;
-  std::vector attributes{clusters_of(blocks)};
-  if (std::is_same_v<Tile, NarrowTile>) attributes.push_back(dependent());
-  launch_with(attributes, march_staged<Tile>, {dim3(plan.workers * blocks), kThreads, sizeof(Shared<Tile>)}, stream,
-              Tensors::of<Tile>(fields), fields, plan, sweeps);
-}
+struct Cluster {
+  int blocks = 0;
+  TileShape tile;
+  int at_once = 0;
+};
 
 /// Taller clusters overlap less, but leave more multiprocessors without a block, and divide a grid more coarsely.
 template <typename T>
@@ -147,7 +136,10 @@ std::optional<Cluster> quickest_cluster(const Grid& grid) {
   std::optional<Cluster> quickest;
   std::int64_t fewest_steps = std::numeric_limits<std::int64_t>::max();
   for (int blocks = 2; blocks <= kMostClusterBlocks; ++blocks) {
-    const Cluster cluster = cluster_of<WideTile<T>>(blocks);
+    const Cluster cluster{
+        blocks,
+        {Tile<T>::kWidth, blocks * Tile<T>::kHeight, kDepth, kRing, kDepth + kLag, kDepth - 1, Tile<T>::kHeight},
+        resident_clusters(march_staged<T>, {dim3(blocks), kThreads, sizeof(Shared<T>)})};
     if (cluster.at_once == 0) continue;
     const std::int64_t steps = plan_pass(grid, {grid.interior_planes()}, cluster.tile, cluster.at_once).steps;
     if (steps >= fewest_steps) continue;
@@ -157,30 +149,14 @@ std::optional<Cluster> quickest_cluster(const Grid& grid) {
   return quickest;
 }
 
-/// Makes a pass that comes in one call by waves of wide and narrow clusters, where those are quicker.
-Pass<float> with_narrow_strip(Pass<float> pass, const Cluster& wide) {
-  const Cluster narrow = cluster_of<NarrowTile>(2);  // Clusters of 8 leave multiprocessors idle in pairs.
-  pass.run = [=, plainly = pass.run](const Fields<float>& fields, const Portion& portion, int sweeps, double* gosa,
-                                     cudaStream_t stream) {
-    const std::vector<Wave> waves = waves_with_narrow_strip(fields.layout.grid, portion.planes, wide, narrow);
-    if (waves.empty() || portion.inner.count() > 0 || portion.is_second)
-      return plainly(fields, portion, sweeps, gosa, stream);
-    for (const Wave& wave : waves) {
-      start<WideTile<float>>(fields, wave.wide, {sweeps, gosa}, stream);
-      start<NarrowTile>(fields, wave.narrow, {sweeps, gosa}, stream);
-    }
-  };
-  return pass;
-}
-
 template <typename T>
 Pass<T> pass_of(const Cluster& cluster) {
-  const Pass<T> pass = planned_pass<T, kDepth>("staged", cluster.tile, cluster.at_once, start<WideTile<T>, T>);
-  if constexpr (std::is_same_v<T, float>) {
-    return with_narrow_strip(pass, cluster);
-  } else {
-    return pass;
-  }
+  const auto start = [blocks = cluster.blocks](const Fields<T>& fields, const Plan& plan, const auto& sweeps,
+                                               cudaStream_t stream) {
+    launch_with(clusters_of(blocks), march_staged<T>, {dim3(plan.workers * blocks), kThreads, sizeof(Shared<T>)},
+                stream, Tensors::of(fields), fields, plan, sweeps);
+  };
+  return planned_pass<T, kDepth>("staged", cluster.tile, cluster.at_once, start);
 }
 
 }  // namespace
@@ -190,7 +166,7 @@ template <typename T>
 std::optional<Pass<T>> staged_pass(const Grid& grid) {
   const bool too_new = device_attribute(cudaDevAttrComputeCapabilityMajor) > 10;
   if (too_new || !WARPMARK_TOOLKIT_HAS_STAGED || !has_capability(90)) return std::nullopt;
-  const std::optional<Cluster> cluster = staged::quickest_cluster<T>(grid);
+  const std::optional<staged::Cluster> cluster = staged::quickest_cluster<T>(grid);
   return cluster ? std::optional(staged::pass_of<T>(*cluster)) : std::nullopt;
 }
 

@@ -7,6 +7,7 @@
 #include <warpmark/launch.cuh>
 
 #include "kernels/himeno/time_tiled/column.cuh"
+#include "kernels/himeno/time_tiled/plan.hpp"
 #include "kernels/support/hopper.cuh"
 #include "kernels/support/tensor_map.hpp"
 
@@ -20,51 +21,46 @@ inline constexpr int kStages = kRing / 2;   // With three the kernel waits for m
 inline constexpr int kThreads = 256;        // The most that can have 255 registers each.
 
 /// A block's part of the cluster's tile.
-template <typename T, int Height>
-struct TileOf {
-  using Value = T;
+template <typename T>
+struct Tile {
   static constexpr int kColumns = 8 / sizeof(T);  // Of a thread. They lie next to each other along j.
-  static constexpr int kHeight = Height;
+  static constexpr int kHeight = 8;
   static constexpr int kWidth = kThreads * kColumns / kHeight;
+  static constexpr int kStrips = kWidth / kWarpSize;  // Each is fetched by itself, so they need not be neighbours.
   // A copy must start at a multiple of 16 bytes, so the pressure's rim takes a whole pack on either side.
-  static constexpr int kStagedWidth = kWidth + 2 * Pack<T>::kSize;
+  static constexpr int kStagedWidth = kWarpSize + 2 * Pack<T>::kSize;
 };
 
-template <typename T>
-using WideTile = TileOf<T, 8>;
-using NarrowTile = TileOf<float, 16>;  // One warp wide, as the wide tile is in double.
-
 /// A pressure for each of a thread's columns.
-template <typename Tile, typename T = typename Tile::Value>
-using Values = cuda::std::array<T, Tile::kColumns>;
+template <typename T>
+using Values = cuda::std::array<T, Tile<T>::kColumns>;
 
 /// The kernel's view of the arrays in memory. Points outside the grid arrive as zeros, so bnd = 0 holds them still.
 struct Tensors {
   CUtensorMap coefficients;
   CUtensorMap pressure;
 
-  template <typename Tile, typename T = typename Tile::Value>
+  template <typename T>
   static Tensors of(const Fields<T>& fields) {
     constexpr std::int64_t kPack = Pack<T>::kSize;
     const Layout& layout = fields.layout;
     const Grid& grid = layout.grid;
-    return {tensor_map(fields.coefficients, {{grid.nk * kPack, 1, Tile::kWidth * kPack},
-                                             {grid.nj, layout.row * kPack, Tile::kHeight},
+    return {tensor_map(fields.coefficients, {{grid.nk * kPack, 1, kWarpSize * kPack},
+                                             {grid.nj, layout.row * kPack, Tile<T>::kHeight},
                                              {grid.ni, layout.plane * kPack, 1},
                                              {kCoefficients / kPack, layout.coefficient_step, kCoefficients / kPack}}),
-            tensor_map(fields.pressure, {{grid.nk, 1, Tile::kStagedWidth},
-                                         {grid.nj, layout.row, Tile::kHeight + 2},
+            tensor_map(fields.pressure, {{grid.nk, 1, Tile<T>::kStagedWidth},
+                                         {grid.nj, layout.row, Tile<T>::kHeight + 2},
                                          {grid.ni, layout.plane, 1},
                                          {1, layout.pressure_size(), 1}})};
   }
 };
 
-/// One plane of a block's tile, as it came from memory.
-template <typename Tile, typename T = typename Tile::Value>
-struct alignas(128) Stage {
-  Pack<T> coefficients[PointCoefficients<T>::kPacks][Tile::kHeight][Tile::kWidth];
-  T pressure[Tile::kHeight + 2][Tile::kStagedWidth];
-  hopper::Arrival arrival;
+/// One plane of a strip, as it came from memory.
+template <typename T>
+struct alignas(128) StagedStrip {
+  Pack<T> coefficients[PointCoefficients<T>::kPacks][Tile<T>::kHeight][kWarpSize];
+  T pressure[Tile<T>::kHeight + 2][Tile<T>::kStagedWidth];
 
   [[nodiscard]] __device__ FoldedCoefficients<T> coefficients_at(int y, int x) const {
     PointCoefficients<T> point;
@@ -74,21 +70,27 @@ struct alignas(128) Stage {
   }
 };
 
-/// What one sweep hands to the next. Where no other block writes its rim, that stays 0: what depends on it is not kept.
-template <typename Tile, typename T = typename Tile::Value>
-using Plane = T[Tile::kHeight + 2][Tile::kWidth + 2];
+template <typename T>
+struct Stage {
+  StagedStrip<T> strips[Tile<T>::kStrips];
+  hopper::Arrival arrival;
+};
 
-template <typename Tile, typename T = typename Tile::Value>
+/// What one sweep hands to the next. Where no other block writes its rim, that stays 0: what depends on it is not kept.
+template <typename T>
+using Plane = T[Tile<T>::kHeight + 2][Tile<T>::kWidth + 2];
+
+template <typename T>
 struct Shared {
-  Stage<Tile> stages[kStages];
-  Plane<Tile> planes[kDepth - 1];
+  Stage<T> stages[kStages];
+  Plane<T> planes[kDepth - 1];
   hopper::Arrival seams[2][kRounds];  // Of the rims above, and of those below.
 
   /// The whole cluster must call it.
   __device__ void set_up() {
     for (int n = threadIdx.x; n < sizeof(planes) / sizeof(T); n += kThreads) (&planes[0][0][0])[n] = 0;
     if (threadIdx.x == 0) {
-      for (Stage<Tile>& stage : stages) stage.arrival.initialize();
+      for (Stage<T>& stage : stages) stage.arrival.initialize(Tile<T>::kStrips);
       for (auto& side : seams) {
         for (hopper::Arrival& arrival : side) arrival.initialize();
       }
@@ -97,28 +99,30 @@ struct Shared {
   }
 };
 
-/// Fetches a block's tile, plane after plane. Steps count from 0.
-template <typename Tile, typename T = typename Tile::Value>
+/// Fetches a strip, plane after plane. Steps count from 0.
+template <typename T>
 struct Loader {
   const Tensors& tensors;
-  int3 corner;  // The tile's first (k, j, i).
+  int strip;
+  int3 corner;  // Its first (k, j, i).
   int steps;
 
   [[nodiscard]] __device__ int staged_left() const { return (corner.x - 1) & -Pack<T>::kSize; }
 
   /// The stage must be free: every thread is past a barrier since it last read it.
-  __device__ void start(unsigned step, Stage<Tile>& stage) const {
+  __device__ void start(unsigned step, Stage<T>& stage) const {
     // Any thread would do but those along a seam, which have enough to do.
-    if (threadIdx.x != Tile::kWidth || step >= steps) return;
+    if (threadIdx.x != Tile<T>::kWidth + strip * kWarpSize || step >= steps) return;
     const int plane = corner.z + step;
-    stage.arrival.expect(sizeof(stage.coefficients) + sizeof(stage.pressure));
-    hopper::copy_box(stage.pressure, tensors.pressure, {staged_left(), corner.y - 1, plane, 0}, stage.arrival);
-    hopper::copy_box(stage.coefficients, tensors.coefficients, {corner.x * Pack<T>::kSize, corner.y, plane, 0},
+    StagedStrip<T>& to = stage.strips[strip];
+    stage.arrival.expect(sizeof(to.coefficients) + sizeof(to.pressure));
+    hopper::copy_box(to.pressure, tensors.pressure, {staged_left(), corner.y - 1, plane, 0}, stage.arrival);
+    hopper::copy_box(to.coefficients, tensors.coefficients, {corner.x * Pack<T>::kSize, corner.y, plane, 0},
                      stage.arrival);
   }
 
   /// Past the last step, the stage keeps a stale plane.
-  __device__ void wait_for(unsigned step, Stage<Tile>& stage) const {
+  __device__ void wait_for(unsigned step, Stage<T>& stage) const {
     if (step < steps) stage.arrival.wait(step / kStages);
   }
 };
@@ -127,12 +131,13 @@ struct Loader {
 ///
 /// No row can be sent before the last one in its place has been read: between the two, the sender has waited for a row
 /// that the reader sent afterwards.
-template <typename Tile, typename T = typename Tile::Value>
+template <typename T>
 class Seam {
  public:
-  __device__ Seam(Shared<Tile>& shared, int block, int blocks, int y, int x) : side_(y == 0 ? 0 : 1), expects_(x == 0) {
-    constexpr int kHeight = Tile::kHeight;
-    exists_ = (y == 0 && block > 0) || (y + Tile::kColumns == kHeight && block < blocks - 1);
+  __device__ Seam(Shared<T>& shared, int block, const Strip& strip, int y, int x)
+      : side_(y == 0 ? 0 : 1), expects_(x == 0) {
+    constexpr int kHeight = Tile<T>::kHeight;
+    exists_ = (y == 0 && strip.block > 0) || (y + Tile<T>::kColumns == kHeight && strip.block < strip.blocks - 1);
     const int other = exists_ ? block + 2 * side_ - 1 : block;
     arrivals_ = shared.seams[side_];
     their_rim_ = hopper::in_block(other, &shared.planes[0][side_ == 0 ? kHeight + 1 : 0][1 + x]);
@@ -140,15 +145,15 @@ class Seam {
   }
 
   /// What the round's sweeps have made, unless it goes to memory. As much comes back.
-  __device__ void send(int round, const Values<Tile> (&made)[kDepth]) const {
+  __device__ void send(int round, const Values<T> (&made)[kDepth]) const {
     if (!exists_) return;
     int rows = 0;
 #pragma unroll
     for (int sweep = round; sweep < kDepth - 1; sweep += kRounds, ++rows) {
-      hopper::send(their_rim_ + sweep * sizeof(Plane<Tile>), side_ == 0 ? made[sweep].front() : made[sweep].back(),
+      hopper::send(their_rim_ + sweep * sizeof(Plane<T>), side_ == 0 ? made[sweep].front() : made[sweep].back(),
                    their_arrivals_ + round * sizeof(hopper::Arrival));
     }
-    if (expects_) arrivals_[round].expect(rows * Tile::kWidth * sizeof(T));
+    if (expects_) arrivals_[round].expect(rows * Tile<T>::kWidth * sizeof(T));
   }
 
   __device__ void receive(int round, unsigned step) const {

@@ -226,7 +226,7 @@ void by_wgmma(const Heads& heads, bool overlaps, cudaStream_t stream) {
                        {heads.heads, std::int64_t{heads.length} * kHeadSize, 1}},
                       CU_TENSOR_MAP_SWIZZLE_128B);
   };
-  launch_with({clusters_of(1)}, overlaps ? specialised<true> : specialised<false>,
+  launch_with(clusters_of(1), overlaps ? specialised<true> : specialised<false>,
               {dim3(multiprocessors()), kThreads, sizeof(Shared)}, stream,
               Tensors{tensor(heads.q), tensor(heads.k), tensor(heads.v)}, heads);
 }

@@ -103,7 +103,7 @@ void launch_specialised(const Product<Bf16>& product, bool persistent, cudaStrea
   // Of the grids that need the fewest rounds, the smallest: more blocks would only draw power.
   const int rounds = persistent ? ceil_div(tiles.count(), resident_clusters(specialised<Cluster, Defer>, shape)) : 1;
   shape.grid.x *= ceil_div(tiles.count(), rounds);
-  launch_with({clusters_of(Cluster)}, specialised<Cluster, Defer>, shape, stream, tiles);
+  launch_with(clusters_of(Cluster), specialised<Cluster, Defer>, shape, stream, tiles);
 }
 
 }  // namespace
@@ -114,7 +114,7 @@ void multiply_on_hopper(Method method, const Product<Bf16>& product, cudaStream_
   if (method == Method::kClusters) return launch_specialised<2>(product, true, stream);
   if (method != Method::kWgmma) return launch_specialised<1>(product, method == Method::kPersistent, stream);
   const auto tiles = Tiles<1>::of(product);
-  launch_with({clusters_of(1)}, in_step, {dim3(tiles.count()), kMultiplyingThreads, sizeof(Shared)}, stream, tiles);
+  launch_with(clusters_of(1), in_step, {dim3(tiles.count()), kMultiplyingThreads, sizeof(Shared)}, stream, tiles);
 }
 
 }  // namespace warpmark::tensor_mat_mul
