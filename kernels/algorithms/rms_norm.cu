@@ -40,6 +40,8 @@ __device__ Pack<Bf16> added(Pack<Bf16> x, Pack<Bf16> y) {
   return x;
 }
 
+__device__ Pack<Bf16> pack_at(const Bf16* first) { return *reinterpret_cast<const Pack<Bf16>*>(first); }
+
 // A load takes 2 bytes or 16.
 template <int Bytes>
 __global__ void two_reads(Norm norm) {
@@ -65,10 +67,11 @@ __global__ void __launch_bounds__(kMostColumns / Pack<Bf16>::kSize / Packs)
 #pragma unroll
   for (int n = 0; n < Packs; ++n) {
     const int from = min(column(n), norm.columns - Pack<Bf16>::kSize);  // A branch would make each load wait.
-    x[n] = load_streaming(norm.in + row + from);
-    weights[n] = *reinterpret_cast<const Pack<Bf16>*>(norm.weights + from);
-    if (AddsResidual) x[n] = added(x[n], load_streaming(residual + row + from));
+    x[n] = pack_at(norm.in + row + from);
+    weights[n] = pack_at(norm.weights + from);
+    if (AddsResidual) x[n] = added(x[n], pack_at(residual + row + from));
   }
+  if (Packs == 2) __syncwarp();  // Or the compiler, to save registers, loads the weights only once x has come.
   float squares = 0;
 #pragma unroll
   for (int n = 0; n < Packs; ++n) squares += column(n) < norm.columns ? squares_of(x[n]) : 0;
@@ -83,7 +86,7 @@ __global__ void __launch_bounds__(kMostColumns / Pack<Bf16>::kSize / Packs)
 
 __global__ void add(const Bf16* a, const Bf16* b, DeviceSpan<Bf16> sum) {
   const std::size_t i = thread_index() * Pack<Bf16>::kSize;
-  if (i < sum.size) *reinterpret_cast<Pack<Bf16>*>(&sum[i]) = added(load_streaming(a + i), load_streaming(b + i));
+  if (i < sum.size) *reinterpret_cast<Pack<Bf16>*>(&sum[i]) = added(pack_at(a + i), pack_at(b + i));
 }
 
 // A row alone is done soonest by many threads. Many rows need many bytes in flight, and so more for each thread.

@@ -70,9 +70,10 @@ class Fetcher {
         b_(b + std::size_t{b_k_} * n + blockIdx.x * kBlockTile + b_pack_ * S::kPack),
         n_(n) {}
 
-  __device__ void advance() {
+  __device__ void load_next() {
     a_ += S::kDepth;
     b_ += S::kDepth * n_;
+    load();
   }
 
   __device__ void load() {
@@ -151,8 +152,7 @@ __global__ void __launch_bounds__(S::kThreads, kBlockThreads / S::kThreads)
   int current = 0;
 #pragma unroll 1
   for (int left = n / S::kDepth - 1; left >= 0; --left) {
-    if (left > 0) fetcher.advance();
-    fetcher.load();
+    if (left > 0) fetcher.load_next();
 #pragma unroll
     for (int k = 0; k < S::kDepth; ++k) {
       if (k == S::kDepth - 1) fetcher.store(slices[current ^= 1]);
