@@ -56,7 +56,7 @@ __global__ void two_reads(Norm norm) {
     out[i] = scaled(in[i], factor, reinterpret_cast<const Values*>(norm.weights)[i]);
 }
 
-// All loads start at once, and the row stays in registers until it is written.
+// All loads of the row start at once, and it stays in registers until it is written.
 template <int Packs, bool AddsResidual>
 __global__ void __launch_bounds__(kMostColumns / Pack<Bf16>::kSize / Packs)
     one_read(Norm norm, const Bf16* residual, Bf16* sum) {
@@ -71,7 +71,6 @@ __global__ void __launch_bounds__(kMostColumns / Pack<Bf16>::kSize / Packs)
     weights[n] = pack_at(norm.weights + from);
     if (AddsResidual) x[n] = added(x[n], pack_at(residual + row + from));
   }
-  if (Packs == 2) __syncwarp();  // Or the compiler, to save registers, loads the weights only once x has come.
   float squares = 0;
 #pragma unroll
   for (int n = 0; n < Packs; ++n) squares += column(n) < norm.columns ? squares_of(x[n]) : 0;

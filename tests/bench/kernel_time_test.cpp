@@ -68,6 +68,27 @@ TEST_F(Traced, RowsOnTheLinkOrTheHostHaveNoneAndLaunchesAreTimedWithNothingAttac
   EXPECT_EQ(card.steps, "rest undisturbed ");
 }
 
+TEST_F(Traced, AJobWhoseLaunchesCountIsTracedOnlyAfterItsSamples) {
+  job.clock = Clock::kEvents;
+  bool was_traced = false;
+  job.run = [&](cudaStream_t) {
+    was_traced = was_traced || timer.is_tracing;
+    timer.kernel("graph", was_traced ? 2e-6 : 1e-6);
+  };
+  EXPECT_NEAR(measured().row.centre("real_time").value(), 3.5e-6, 1e-9);
+  job.run = [&](cudaStream_t) { timer.kernel_on_other_stream(1e-6, true, false), timer.kernel("rest", 1e-4); };
+  EXPECT_THAT(failure(), HasSubstr("never joins"));
+}
+
+TEST_F(Traced, ANoisyRowOfAFewMillisecondsGetsMoreSamples) {
+  const auto samples_with = [&](double jitter) {
+    job.run = [&, jitter, runs = 0](cudaStream_t) mutable { timer.kernel("long", 2e-3 + jitter * (runs++ % 3)); };
+    return measured().plan.traced_samples;
+  };
+  EXPECT_LT(samples_with(0), 15);
+  EXPECT_THAT(samples_with(5e-5), testing::AllOf(testing::Gt(50), testing::Lt(70)));
+}
+
 TEST_F(Traced, AStreamThatJoinsDoesNotHideOneThatDoesNot) {
   for (const std::uint32_t forgotten : {1, 2, 3}) {
     job.run = [&](cudaStream_t) {

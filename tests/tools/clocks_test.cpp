@@ -42,6 +42,15 @@ TEST_F(Clocks, CompareGoesByKernelTimesWhereBothSidesHaveThem) {
   EXPECT_NEAR(compared({on_card("a", 1)}, {on_card("a", 2)}, "real_time").at("rows")[0].at("ratio"), 4.5 / 3.5, 1e-9);
 }
 
+TEST_F(Clocks, AShortKernelsOwnTimeIsSteadierThanItsEvents) {
+  const auto verdict = [&](double kernel_us, const std::string& metric) {
+    return compared({on_card("a", 20)}, {on_card("a", kernel_us)}, metric).at("rows")[0].at("verdict");
+  };
+  EXPECT_EQ(verdict(21.4, ""), "slower");
+  EXPECT_NE(verdict(21.6, "real_time"), "slower");
+  EXPECT_EQ(verdict(20.2, ""), "same");
+}
+
 TEST_F(Clocks, AnUntracedSideMakesBothGoByEventsInTimesAndRatesAndThatIsSaid) {
   for (const char* metric : {"", "bytes_per_second"}) {
     const json mixed = compared({on_card("a", 1, false), on_card("b", 1)}, {on_card("a", 1), on_card("b", 1)}, metric);

@@ -81,6 +81,8 @@ Measured measure_job(const Job& job, const Settings& settings, const Repetition&
     });
   };
   plan.clock == Clock::kGatedEvents ? take_samples() : rig.card.undisturbed(take_samples);
+  if (plan.streams == Streams::kNotYetSeen)
+    plan.streams = inspect_streams(job, plan.clock, rig.timer, plain.wall_seconds);
   const KernelTime traced =
       plan.traced_samples > 0 ? trace_kernel_time(timed, plan, sampling, sampled.summary) : KernelTime();
 

@@ -43,11 +43,11 @@ void count_samples(const Job& job, const Settings& settings, Plan& plan, Timer& 
   plan.samples = samples_for(wall_seconds);
   if (plan.clock == Clock::kHost || crosses_link(job)) return;
 
-  // Longer samples are steady anyway, and the noise of the host does not average out.
-  constexpr double kShortSeconds = 1e-3;
+  // Many longer samples cannot be afforded, and the noise of the host does not average out.
+  constexpr double kLongestSeconds = 5e-3;
   constexpr int kFewest = 3;
-  if (plan.clock == Clock::kGatedEvents && wall_seconds <= kShortSeconds) {
-    std::vector<double> pilot(16);
+  if (plan.clock == Clock::kGatedEvents && wall_seconds <= kLongestSeconds) {
+    std::vector<double> pilot(wall_seconds < 1e-3 ? 16 : kFewestOfQuickSamples);
     for (double& seconds : pilot) seconds = plan.sample(job, timer);
     plan.samples = samples_for(wall_seconds, summarize(pilot).noise_pct);
   }
@@ -79,7 +79,11 @@ Plan make_plan(const Job& job, const Settings& settings, const Rig& rig, Timer& 
             .batch = rig.is_alone ? batch_for(job, settings, run_seconds) : 1};
   if (settings.batch > 1 && plan.batch == 1)
     plan.why_unbatched = rig.is_alone ? why_no_batch(job) : "not batched, as it runs on all ranks";
-  if (plan.clock != Clock::kHost && settings.mode != Mode::kProfile) {
+  // A graph that has once been traced stays slower to launch, so a job whose launches count is traced after its
+  // samples.
+  if (plan.clock == Clock::kEvents && settings.mode != Mode::kProfile && rig.timer.trace([] {}))
+    plan.streams = Streams::kNotYetSeen;
+  if (plan.clock == Clock::kGatedEvents) {
     plan.streams = inspect_streams(job, plan.clock, rig.timer, run_seconds);
     if (plan.streams == Streams::kWaitsForCard) plan.why_unblocked = kWaits;
     if (plan.streams == Streams::kStartEarly)

@@ -7,6 +7,7 @@ namespace warpmark {
 
 enum class Streams {
   kNotTraced,
+  kNotYetSeen,
   kEnclosed,
   kStartEarly,  ///< Another stream does not wait for the job's own, so it would run while that one is still blocked.
   kWaitsForCard,
