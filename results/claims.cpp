@@ -20,7 +20,7 @@ double noise_of(const Row& row, const std::string& metric, const Run& run) {
   const double operations = row.centre("iterations").value_or(1);
   const double of_a_sample = operations / std::max(row.centre("samples").value_or(operations), 1.0);
   const Machines here{.are_same = true, .are_virtual = run.is_virtual(), .have_other_cards = run.is_on_other_card()};
-  return std::hypot(noise_floor(row, Metric(), here, of_a_sample).value_or(0), own_noise(row).value_or(0));
+  return std::hypot(noise_floor(row, here, of_a_sample).value_or(0), own_noise(row).value_or(0));
 }
 
 /// `rows` are the claim's row, and the one that it is divided by if there is one.

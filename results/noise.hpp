@@ -27,7 +27,7 @@ std::string dependence_of(const Row& row);
 
 /// The standard deviation of its logarithm, at the least, if so many `operations` count as one piece of work. None for
 /// a row that does not say what it depends on.
-std::optional<double> noise_floor(const Row& row, const Metric& metric, Machines machines, double operations = 1);
+std::optional<double> noise_floor(const Row& row, Machines machines, double operations = 1);
 
 /// What the spread of its own samples leaves uncertain. None for a row that shows its noise neither by `noise_pct` nor
 /// by repetitions.
@@ -37,6 +37,6 @@ std::optional<double> own_noise(const Row& row);
 bool needs_several_processes(const Row& row, const Metric& metric);
 
 /// The deviation of the logarithm of a ratio between two processes, for unchanged code of this row's kind.
-double ordinary_deviation(const Row& row, const Metric& metric, Machines machines = {});
+double ordinary_deviation(const Row& row, Machines machines = {});
 
 }  // namespace warpmark

@@ -40,12 +40,13 @@ struct Convolution : GpuFixture {
   }
 };
 
-Claim gains(const std::string& taught, const std::string& before, const std::string& after) {
+Claim gains(const std::string& taught, const std::string& before, const std::string& after,
+            const char* by = source::kOurs) {
   return {.taught = taught,
           .row = "Convolution<float>/" + before + "/size:8192/filter:15x15",
           .over = "Convolution<float>/" + after + "/size:8192/filter:15x15",
           .low = 1.1,
-          .source = source::kOurs};
+          .source = by};
 }
 
 const Family kFamily(
@@ -53,7 +54,8 @@ const Family kFamily(
      .group = "Algorithms",
      .explanation = "Filters an image, with the weights and the pixels ever nearer to the arithmetic. A small filter "
                     "can be as fast as a copy, and a large one is bound by its multiply-adds unless it is separable.",
-     .claims = {gains("Keep a filter's weights in constant memory.", "Plain", "ConstantWeights"),
+     .claims = {gains("Use constant memory where all threads read one address, as for a filter's weights.", "Plain",
+                      "ConstantWeights", source::kSlides),
                 gains("A shared tile with its halo beats loads through L1.", "ConstantWeights", "SharedTile"),
                 gains("Several pixels a thread save reads of that tile.", "SharedTile", "SeveralPixels"),
                 gains("Apply a separable filter in two passes.", "SeveralPixels", "Separable")},

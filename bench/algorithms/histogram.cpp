@@ -48,17 +48,17 @@ void add(Rows& rows, const char* name, Method how, std::initializer_list<unsigne
 const Family kFamily(
     {.name = "Histogram",
      .group = "Algorithms",
-     .explanation =
-         "Counts samples by atomics in global memory, in a block's shared memory, in a cluster's, and by CUB. The "
-         "fewer threads share a counter or a bank, the fewer must take turns.",
+     .explanation = "Counts samples by atomics in global memory, in a block's shared memory, in a cluster's, and by "
+                    "CUB. Atomics on one global counter take turns, so counters nearer to the threads are far faster.",
      .claims = {{.taught = "Counting in shared memory first beats atomics in global memory.",
                  .row = "Histogram<uint8>/GlobalAtomics/size:256MiB/bins:256/data:uniform",
                  .over = "Histogram<uint8>/Private/size:256MiB/bins:256/data:uniform",
                  .low = 2,
                  .source = source::kOurs},
-                {.taught = "Counters that are too many for a block are better kept in a cluster than in global memory.",
-                 .row = "Histogram<uint16>/GlobalAtomics/size:256MiB/bins:65536/data:uniform",
-                 .over = "Histogram<uint16>/Cluster/size:256MiB/bins:65536/data:uniform",
+                {.taught = "Where samples collide, counters that are too many for a block are better kept in a cluster "
+                           "than in global memory.",
+                 .row = "Histogram<uint16>/GlobalAtomics/size:256MiB/bins:65536/data:skewed",
+                 .over = "Histogram<uint16>/Cluster/size:256MiB/bins:65536/data:skewed",
                  .low = 1.1,
                  .source = source::kOurs}},
      .order = 860,

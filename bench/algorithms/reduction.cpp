@@ -64,8 +64,8 @@ const Family kFamily(
     {.name = "Reduction",
      .group = "Algorithms",
      .explanation =
-         "Sums an array by atomics, by a tree in shared memory, by warp shuffles and by CUB. A large array is bound by "
-         "DRAM whichever way a block combines its values, so the block sums are also timed alone.",
+         "Sums an array by atomics, by a tree in shared memory, by warp shuffles and by CUB. With several loads a "
+         "thread, DRAM hides how a block combines its values, so the block sums are also timed alone.",
      .tuning_axes = {"packs"},
      .claims = {{.taught = "Warp shuffles beat a tree in shared memory.",
                  .row = "Reduction<float>/SharedTree/op:block_sums",

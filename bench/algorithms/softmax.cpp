@@ -32,9 +32,9 @@ void add_rows(Rows& rows) {
   rows.add("Cluster", &Softmax<T>::normalising, unnamed(Method::kCluster), size, columns({131072}));
 }
 
-Claim reads_less(const std::string& taught, const std::string& faster, int columns) {
+Claim reads_less(const std::string& taught, const std::string& slower, const std::string& faster, int columns) {
   return {.taught = taught,
-          .row = concat("Softmax<bf16>/ThreePasses/size:512MiB/columns:", columns),
+          .row = concat("Softmax<bf16>/", slower, "/size:512MiB/columns:", columns),
           .over = concat("Softmax<bf16>/", faster, "/size:512MiB/columns:", columns),
           .low = 1.1,
           .source = source::kOurs};
@@ -46,9 +46,9 @@ const Family kFamily(
      .explanation =
          "Normalises rows in three passes, in two, and from registers after one read, where a long row takes a "
          "cluster of blocks. Only the last can be as fast as a copy, once rows are too long for the caches.",
-     .claims = {reads_less("An online softmax beats three passes.", "Online", 131072),
-                reads_less("Keeping a row in registers beats reading it again.", "OneRead", 8192),
-                reads_less("A cluster lets a long row be read once.", "Cluster", 131072)},
+     .claims = {reads_less("An online softmax beats three passes.", "ThreePasses", "Online", 131072),
+                reads_less("Keeping a row in registers beats reading it again.", "Online", "OneRead", 8192),
+                reads_less("A cluster lets a long row be read once.", "Online", "Cluster", 131072)},
      .order = 840,
      .counter = "load_requests",
      .code = code_in("kernels/algorithms/softmax.cu",

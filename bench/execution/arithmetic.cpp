@@ -75,16 +75,19 @@ void add_rows(Rows& rows) {
 const Family kFamily(
     {.name = "Arithmetic",
      .group = "Execution",
-     .explanation = "Runs the same number of each operation, in independent chains on every lane. Adds and multiplies "
-                    "have a unit for each lane, special functions share a few, and a division is a short program.",
-     .claims =
-         {takes_cycles("A reciprocal square root", "float", "rsqrt", 16),
-          takes_cycles("__logf", "float", "fast_log", 16), takes_cycles("An integer multiply", "int", "multiply", 16),
-          takes_cycles("__fdividef", "float", "fast_divide", 20), takes_cycles("__sinf", "float", "fast_sin", 32),
-          takes_cycles("__expf", "float", "fast_exp", 32), takes_cycles("A square root", "float", "sqrt", 32),
-          takes_cycles("A division", "float", "divide", 32),
-          in_double("On consumer cards double is 24 to 32 times slower than float.", 21, 36, Claim::Cards::kConsumer),
-          in_double("On data-centre cards double is half as fast as float.", 1.75, 2.25, Claim::Cards::kDataCentre)},
+     .explanation =
+         "Runs the same number of each operation, in independent chains on every lane. Float adds and multiplies have "
+         "a unit for each lane, special functions share a few, and a division is a short program.",
+     .claims = {takes_cycles("A reciprocal square root", "float", "rsqrt", 16),
+                takes_cycles("__logf", "float", "fast_log", 16),
+                takes_cycles("On compute capability 1.x, an integer multiply", "int", "multiply", 16),
+                takes_cycles("__fdividef", "float", "fast_divide", 20), takes_cycles("__sinf", "float", "fast_sin", 32),
+                takes_cycles("__expf", "float", "fast_exp", 32), takes_cycles("A square root", "float", "sqrt", 32),
+                takes_cycles("A division", "float", "divide", 32),
+                in_double("On consumer cards double is 24 to 32 times slower than float.", 21, 36,
+                          Claim::Cards::kConsumer),
+                in_double("On data-centre cards double is half as fast as float.", 1.75, 2.25,
+                          Claim::Cards::kDataCentre)},
      .order = 350,
      .counter = "instructions",
      .code = code_in("kernels/execution/arithmetic.cu", {{"One kernel for every operation", {"chains_kernel"}}})},

@@ -25,7 +25,7 @@ const Family kFamily(
     {.name = "Divergence",
      .group = "Execution",
      .explanation = "Sends threads down 1 to 32 paths of equal length, split by lane or by warp. A warp runs each path "
-                    "that any of its lanes takes, so only the split by lane costs time.",
+                    "that any of its lanes takes, so with long paths only the split by lane costs time.",
      .claims = {{.taught = "Paths within a warp run one after another.",
                  .row = "Divergence<float>/ByLane/paths:32",
                  .over = "Divergence<float>/ByLane/paths:1",

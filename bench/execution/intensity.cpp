@@ -34,11 +34,11 @@ const Family kFamily(
      .group = "Execution",
      .explanation = "Copies an array with 0 to 256 flops for each byte, which draws the roofline. Arithmetic costs no "
                     "time until it takes as long as the memory does, but with --sustained it shows in the energy.",
-     .claims = {{.taught = "Arithmetic hides behind memory's latency: a few flops for each byte are free.",
+     .claims = {{.taught = "Arithmetic hides behind memory: a few flops for each byte are free.",
                  .row = "Intensity<float>/Kernel/flops_per_byte:4",
                  .over = "Intensity<float>/Kernel/flops_per_byte:0",
                  .high = 1.1,
-                 .source = source::kSlides},
+                 .source = source::kOurs},
                 {.taught = "Past the ridge, twice the arithmetic takes twice the time.",
                  .row = "Intensity<float>/Kernel/flops_per_byte:256",
                  .over = "Intensity<float>/Kernel/flops_per_byte:128",

@@ -52,8 +52,8 @@ const Family kFamily(
     {.name = "VectorAdd",
      .group = "Execution",
      .explanation = "Adds two vectors on one CPU core, and on the card with one thread, one block and a whole grid. A "
-                    "GPU is many slow threads, so it wins only when there are enough of them to fill it.",
-     .claims = {{.taught = "Only a grid that fills the card pays: one block is many times slower.",
+                    "GPU is many slow threads, so it reaches its speed only when there are enough of them to fill it.",
+     .claims = {{.taught = "A grid must fill the card: one block is many times slower.",
                  .row = "VectorAdd<float>/OneBlock/size:256MiB",
                  .over = "VectorAdd<float>/FullGrid/size:256MiB",
                  .low = 5,

@@ -60,7 +60,7 @@ const Family kFamily(
          "Streams arrays through the card, with 4, 8 or 16 bytes a thread, at sizes from L2 to DRAM. Memory has a long "
          "latency, so its full rate needs many bytes in flight, from wide loads or from several narrow ones.",
      .tuning_axes = {"width"},
-     .claims = {{.taught = "One 4-byte load a thread keeps too few bytes in flight to fill the bus.",
+     .claims = {{.taught = "One 4-byte element a thread is too little work to fill the bus.",
                  .row = "Bandwidth<float>/Kernel/op:copy/size:1GiB/width:4",
                  .over = "Bandwidth<float>/FourScalars/op:copy/size:1GiB",
                  .low = 1.05,

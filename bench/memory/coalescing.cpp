@@ -33,8 +33,9 @@ struct Coalescing : GpuFixture {
 const Family kFamily(
     {.name = "Coalescing",
      .group = "Memory",
-     .explanation = "Copies an array while neighbouring threads load or store in order, apart, late or at random. "
-                    "Memory moves in whole sectors, so a warp that spreads out pays for bytes that it never uses.",
+     .explanation =
+         "Copies an array while neighbouring threads load or store in order, apart, late or at random. Caches move 32 "
+         "bytes at a time and DRAM 64, so a warp that spreads out pays for bytes that it never uses.",
      .tuning_axes = {"stride", "offset"},
      .claims =
          {{.taught =

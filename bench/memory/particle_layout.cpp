@@ -33,8 +33,8 @@ struct ParticleLayout : GpuFixture {
 const Family kFamily(
     {.name = "ParticleLayout",
      .group = "Memory",
-     .explanation = "Updates nine-float particles, whole or in part, in three layouts. An array of structs "
-                    "spreads a field over many sectors, which caches forgive only if the other fields are used too.",
+     .explanation = "Updates nine-float particles, whole or in part, in three layouts. An array of structs spreads a "
+                    "field over many sectors, which caches can soften only if the other fields are used too.",
      .claims = {{.taught = "An array of structs fetches 4 times as many lines of 128 bytes as a struct of arrays.",
                  .row = "ParticleLayout<float>/AlignedStructs/op:three_fields",  // His particle has 48 bytes too.
                  .over = "ParticleLayout<float>/StructOfArrays/op:three_fields",

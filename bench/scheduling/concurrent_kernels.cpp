@@ -96,7 +96,7 @@ const Family kFamily(
                  .over = "ConcurrentKernels/OneThread/kernels:16/streams:16",
                  .low = 1.8,
                  .source = source::kStringhini},
-                {.taught = "At most 16 kernels run at once.",
+                {.taught = "At most 16 kernels run at once (taught for compute capability 2.x).",
                  .row = "ConcurrentKernels/OneThread/kernels:32/streams:1",
                  .over = "ConcurrentKernels/OneThread/kernels:32/streams:32",
                  .high = 16,

@@ -47,7 +47,7 @@ const Family kFamily(
          "Works through segments whose uneven sizes only the card knows, with a launch for each from the host "
          "or from a kernel, or with one grid for all. A launch from a kernel saves asking the card first, but "
          "is not free either.",
-     .claims = {{.taught = "Launching from the device saves the round trip to the host.",
+     .claims = {{.taught = "Launching from the device saves the round trip to the host, and the host's launches.",
                  .row = "DynamicParallelism<float>/FromHost/segments:8",
                  .over = "DynamicParallelism<float>/FromDevice/segments:8",
                  .low = 1.05,

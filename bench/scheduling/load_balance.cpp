@@ -42,7 +42,7 @@ const Family kFamily(
                  .row = "LoadBalance<float>/Blocks",
                  .metric = "slowest_share_pct",
                  .low = 90,
-                 .source = source::kSlides}},
+                 .source = source::kOurs}},
      // The suite's `main` takes these. They stand here for --help.
      .flags = {{"health", "", "Say in a minute whether the card is as fast as it should be, and exit 1 if not."},
                {"health_bands", "FILE", "With --health: take the expected figures of the models in this file from it."},

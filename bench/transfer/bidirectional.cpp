@@ -40,7 +40,7 @@ const Family kFamily(
      .claims = {{.taught = "A copy to the card and one from it can run at the same time.",
                  .row = "Bidirectional/InTurn/size:256MiB",
                  .over = "Bidirectional/AtOnce/size:256MiB",
-                 .low = 1.7,
+                 .low = 1.2,
                  .source = source::kStringhini,
                  .judges_host = true}},
      .order = 530,

@@ -98,7 +98,7 @@ const Family kFamily(
     {.name = "HostMemory",
      .group = "Host and device",
      .explanation = "Times allocating each kind of host memory, pinning it, and reading it from the CPU. Pinning works "
-                    "page by page, and write-combined memory bypasses the CPU's caches.",
+                    "page by page, and write-combined memory bypasses the CPU's caches, where the host honours that.",
      .claims = {{.taught = "Pinning a buffer takes longer than copying it unpinned, so it cannot pay for one copy.",
                  .row = "HostMemory/Registered/op:register/size:64MiB",
                  .over = "HostMemory/Pageable/op:copy/size:64MiB",

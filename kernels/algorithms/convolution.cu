@@ -38,18 +38,31 @@ __device__ void store(const Images& images, const float (&sums)[Pixels]) {
   }
 }
 
+/// Whether a block's pixels and their halo all lie in the image, so that none needs a check.
+template <int Side, int Pixels>
+__device__ bool is_inside(const Images& images) {
+  const int left = blockIdx.x * kBlockWidth - Side / 2;
+  const int top = blockIdx.y * kBlockHeight * Pixels - Side / 2;
+  return left >= 0 && left + kBlockWidth + Side - 1 <= images.width &&  //
+         top >= 0 && top + kBlockHeight * Pixels + Side - 1 <= images.height;
+}
+
 // Two loads for each multiply-add, or one if the weights are constant.
 template <int Side, bool IsConstant>
 __global__ void from_global_memory(Images images, const float* weights) {
   const int left = blockIdx.x * kBlockWidth + threadIdx.x - Side / 2;
   const int top = blockIdx.y * kBlockHeight + threadIdx.y - Side / 2;
+  const auto weight = [&](int n) { return IsConstant ? constant_weights[n] : weights[n]; };
   float sum = 0;
+  if (is_inside<Side, 1>(images)) {
 #pragma unroll
-  for (int y = 0; y < Side; ++y) {
+    for (int y = 0; y < Side; ++y) {
+      const float* const row = images.in + std::int64_t{top + y} * images.width + left;
 #pragma unroll
-    for (int x = 0; x < Side; ++x)
-      sum +=
-          (IsConstant ? constant_weights[y * Side + x] : weights[y * Side + x]) * pixel_at(images, left + x, top + y);
+      for (int x = 0; x < Side; ++x) sum += weight(y * Side + x) * row[x];
+    }
+  } else {
+    for (int n = 0; n < Side * Side; ++n) sum += weight(n) * pixel_at(images, left + n % Side, top + n / Side);
   }
   store<1>(images, {sum});
 }
@@ -75,8 +88,7 @@ struct Tile {
   __device__ void load(const Images& images) {
     const int left = blockIdx.x * kBlockWidth - Side / 2;
     const int top = blockIdx.y * kBlockHeight * Pixels - Side / 2;
-    const bool is_inside = left >= 0 && top >= 0 && left + kWidth <= images.width && top + kHeight <= images.height;
-    if (is_inside) {
+    if (is_inside<Side, Pixels>(images)) {
       const float* const corner = images.in + std::int64_t{top} * images.width + left;
       for_own_places([&](int x, int y) {
         __pipeline_memcpy_async(&pixels[y][x], corner + (y * images.width + x), sizeof(float));

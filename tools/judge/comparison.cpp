@@ -46,8 +46,8 @@ Ratio ratio_of_two_runs(const RowComparison& row, const Sides& sides, const Metr
                         Intervals& intervals) {
   const Row& base = *first_with(sides.base, Status::kMeasured);
   const Row& now = *first_with(sides.now, Status::kMeasured);
-  std::optional<double> floor = noise_floor(base, metric, machines);
-  if (!floor) floor = noise_floor(now, metric, machines);
+  std::optional<double> floor = noise_floor(base, machines);
+  if (!floor) floor = noise_floor(now, machines);
   if (!floor || !metric.follows_time()) return intervals.ratio(*row.base, *row.now, pooled_noise(*row.base, *row.now));
   const double own = std::max(own_noise(base).value_or(kAssumedNoise), own_noise(now).value_or(kAssumedNoise));
   return intervals.ratio_with_floor(*row.base, *row.now, std::hypot(*floor, own));
@@ -67,7 +67,7 @@ void judge_files(RowComparison& row, const Sides& sides, const Metric& metric, M
     const double value = row.ratio->value;
     if (is_exact(row, metric)) row.ratio = {value, value, value, Evidence::kExact};
     // Only the base shows what unchanged code does. But a record does not keep its rows' kind.
-    row.ratio->ordinary = std::hypot(ordinary_deviation(dependence_of(base).empty() ? now : base, metric, machines),
+    row.ratio->ordinary = std::hypot(ordinary_deviation(dependence_of(base).empty() ? now : base, machines),
                                      std::sqrt(2 * row.base->log_variance / row.base->count));
     if (std::min(runs_with(sides.base, metric), runs_with(sides.now, metric)) == 1) {
       for (const Row* side : {&base, &now}) allow_for_one_process(*row.ratio, *side, metric);

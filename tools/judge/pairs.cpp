@@ -132,7 +132,7 @@ Comparison Pairs::comparison() const {
     if (row->base && row->now) {
       if (!paired.logs.empty()) {
         row->ratio = paired.ratio;
-        row->ratio->ordinary = ordinary_deviation(*first_with(paired.sides.base, Status::kMeasured), options_.metric,
+        row->ratio->ordinary = ordinary_deviation(*first_with(paired.sides.base, Status::kMeasured),
                                                   {.have_other_cards = runs_[1].is_on_other_card()});
         row->now->centre = row->base->centre * paired.ratio.value;  // Both as if in the same moment.
       }

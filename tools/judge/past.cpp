@@ -82,7 +82,7 @@ Machines machines_of(const History& past, const Run& now) {
 
 /// On a strange machine, a row that does not say what it depends on may depend on the host.
 std::optional<double> floor_of(const Course& course, Machines machines, const Metric& metric) {
-  const auto floor = noise_floor(*first_with(course.sides.now, Status::kMeasured), metric, machines);
+  const auto floor = noise_floor(*first_with(course.sides.now, Status::kMeasured), machines);
   if (floor && metric.follows_time()) return floor;
   return machines.are_strangers && is_time(metric.name) ? std::optional(kFloorBetweenHosts) : std::nullopt;
 }
@@ -96,7 +96,7 @@ void judge_by_level(RowComparison& row, const Sides& sides, const Level& level, 
                     const Metric& metric, Machines machines) {
   constexpr double kDeviationsInMargin = 4;
   const Row& now = *first_with(sides.now, Status::kMeasured);
-  const double ordinary = std::max(ordinary_deviation(now, metric, machines), level.margin / kDeviationsInMargin);
+  const double ordinary = std::max(ordinary_deviation(now, machines), level.margin / kDeviationsInMargin);
   const auto judge_from = [&](double log) {
     row.base = Sample{.centre = courses.figure_of(log), .count = level.commits};
     const double ratio = row.now->centre / row.base->centre;
