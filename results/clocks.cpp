@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 namespace warpmark {
@@ -37,6 +38,24 @@ std::size_t keep_namesakes_to_one_clock(const std::vector<Run*>& runs) {
     for (Row& row : run->rows) namesakes[row.name].push_back(&row);
   }
   return std::ranges::count_if(namesakes, [](const auto& each) { return drop_if_any(each.second, is_untraced); });
+}
+
+void forget_untraced_past(std::vector<Run>& history, std::size_t commits) {
+  struct Since {
+    std::set<std::string> traced_commits;
+    bool has_gap = false;
+  };
+  std::unordered_map<std::string, Since> of_name;
+  for (auto run = history.rbegin(); run != history.rend(); ++run) {
+    const std::string commit = run->about("commit").empty() ? run->source : run->about("commit");
+    std::erase_if(run->rows, [&](const Row& row) {
+      Since& since = of_name[row.name];
+      if (since.traced_commits.size() >= commits) return is_untraced(&row);
+      since.has_gap = since.has_gap || is_untraced(&row);
+      if (row.has_kernel_time() && !since.has_gap) since.traced_commits.insert(commit);
+      return false;
+    });
+  }
 }
 
 std::string note_on_dropped_kernel_times(std::size_t names) {

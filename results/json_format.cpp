@@ -60,6 +60,8 @@ void take_context(const nlohmann::json& context, Run& run) {
                     run.source, run.about(format), kResultsFormat));
   }
   if (!context.contains("warpmark_format")) return;
+  if (run.about("interrupted") == "true")
+    run.warnings.push_back(run.source + ": the run was interrupted, so rows may be missing");
   try {
     run.ceilings = context.value("ceilings", run.ceilings);
     for (const nlohmann::json& family : context.value("families", nlohmann::json::array()))

@@ -16,13 +16,13 @@ std::string dependence_of(const Row& row) {
   return row.clock == "events" ? "launches" : "device";
 }
 
-std::optional<double> noise_floor(const Row& row, const Metric& metric, Machines machines, double operations) {
+std::optional<double> noise_floor(const Row& row, Machines machines, double operations) {
   constexpr double kShortSeconds = 50e-6;  // Below this, the launch is much of the time.
   const std::string kind = dependence_of(row);
   constexpr double kWithBoostClock = 0.02;  // Assumed: such a clock moves in steps of under 1%, with the temperature.
   const double seconds = row.centre("real_time").value_or(0);
   const bool is_short = operations * seconds < kShortSeconds;
-  const bool has_launch = metric.name == "real_time" || row.centre(kKernelTime).value_or(seconds) >= seconds;
+  const bool has_launch = row.centre(kKernelTime).value_or(seconds) >= seconds;
   if (kind == "device" && is_short && has_launch) return 0.035;
   if (kind == "device" && machines.have_other_cards) return kWithBoostClock;
   if (kind == "device") return is_short ? 0.01 : 0.006;
@@ -48,10 +48,10 @@ bool needs_several_processes(const Row& row, const Metric& metric) {
   return (kind == "host" || kind == "link") && (metric.follows_time() || is_time(metric.name));
 }
 
-double ordinary_deviation(const Row& row, const Metric& metric, Machines machines) {
+double ordinary_deviation(const Row& row, Machines machines) {
   constexpr double kOfUnknownKind = 0.06;
   if (needs_several_processes(row, Metric())) return std::numbers::sqrt2 * kFloorBetweenHosts;
-  const std::optional<double> floor = noise_floor(row, metric, machines);
+  const std::optional<double> floor = noise_floor(row, machines);
   return std::numbers::sqrt2 * (floor ? std::hypot(*floor, own_noise(row).value_or(kAssumedNoise)) : kOfUnknownKind);
 }
 

@@ -94,6 +94,7 @@ TEST(Survival, ASecondCtrlCEndsARowThatHangsAndTheFileIsWhole) {
   const BenchRun run = run_bench("faulty_bench", {"--benchmark_filter=Cpu/Right|by:(hang|nothing)"},
                                  {kNoGpu[0], "sh", "-c", twice, "sh"});
   EXPECT_EQ(run.exit_code, 128 + SIGTERM);
+  EXPECT_EQ(run.json.at("context").value("interrupted", false), true);
   EXPECT_EQ(statuses(run), ".");
 }
 

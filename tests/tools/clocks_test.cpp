@@ -82,6 +82,17 @@ TEST_F(Clocks, AHistoryKeepsKernelTimesAndShowsNoStepWhereTheyBegin) {
   EXPECT_EQ(warpmark({"compare", scratch.path("traced"), "-"}, run_text({on_card("a", 1.5)})).exit_code, 1);
 }
 
+TEST_F(Clocks, AHistoryOfAnOlderReleaseGoesByKernelTimesAfterFiveCommitsWithThem) {
+  for (int commit = 1; commit <= 8; ++commit) {
+    const json context{{"date", fmt::format("2026-01-{:02}T00:00:00", commit)}};
+    warpmark({"record", scratch.write("run.json", run_text({on_card("a", 1, commit > 3)}, context)), "--history",
+              scratch.path("history"), "--commit", std::to_string(commit)});
+    const Finished compared = warpmark({"compare", scratch.path("history"), "-", "--format=json", "--commit=new"},
+                                       run_text({on_card("a", 2)}));
+    EXPECT_NEAR(json::parse(compared.out).at("rows")[0].at("ratio"), commit < 8 ? 4.5 / 3.5 : 2, 1e-9) << commit;
+  }
+}
+
 TEST_F(Clocks, RanksAndClaimsGoByKernelTimesUnlessARivalHasOnlyEvents) {
   const json claims{{{"taught", "Twice."}, {"row", "F/Slow"}, {"over", "F/Fast"}, {"low", 2}}};
   for (const bool is_traced : {true, false}) {
@@ -125,6 +136,51 @@ TEST_F(Clocks, NoRowWithADoubtIsAWinner) {
   EXPECT_EQ(winners(unwatched, json::object()), "Slow");
   EXPECT_EQ(winners(unwatched, unwatched), "Fast");
   EXPECT_EQ(winners(warned, warned), "");
+}
+
+TEST_F(Clocks, AVariantThatHasFailedAnywhereWinsNowhere) {
+  const Rows rows{on_card("F/A/n:8/tile:1", 1), on_card("F/A/n:8/tile:2", 2)};
+  const auto winner = [&](const std::string& failed) {
+    const std::string other = scratch.write("other.json", run_text({row(failed, 0, broken)}));
+    const json best =
+        json::parse(warpmark({"rank", "-", other, "--best", "--format=json"}, run_text(rows, tuned())).out);
+    return best.at("rows")[0].at("axes").at("tile");
+  };
+  EXPECT_EQ(winner("F/A/n:8/tile:1"), "2");
+  EXPECT_EQ(winner("F/A/n:9/tile:1"), "2");
+  EXPECT_EQ(winner("F/A/n:9/tile:3"), "1");
+}
+
+TEST_F(Clocks, TheOrderOfNamedAxesDoesNotMakeAnotherJob) {
+  EXPECT_EQ(ranked({on_card("F/A/m:1/n:2", 2), on_card("F/B/n:2/m:1", 1)}).at("rows").size(), 2);
+  const json apart = ranked({on_card("F/A/1/2", 2), on_card("F/B/1/2", 2), on_card("F/C/2/1", 1)});
+  EXPECT_THAT(apart.at("notes").dump(), HasSubstr("1 row, such as F/C/2/1"));
+}
+
+TEST_F(Clocks, ADispatchTableIsMadeOnlyOfAWholeAndRightRun) {
+  const auto table = [&](const Rows& more, bool interrupted = false) {
+    Rows rows{on_card("F/Online/rows:4/columns:64/tile:1", 2),
+              on_card("F/OneRead/rows:4/columns:64/tile:2/items:8", 1)};
+    rows.insert(rows.end(), more.begin(), more.end());
+    json context = tuned();
+    if (interrupted) context["interrupted"] = true;
+    return test::run_program({"python3", WARPMARK_SOURCE_FOLDER "/docs/softmax/dispatch_table.py"}, {},
+                             warpmark({"rank", "-", "--best", "--format=json"}, run_text(rows, context)).out);
+  };
+  EXPECT_EQ(table({}).out, "{64, one_read<2, 8>, 2},\n");
+  EXPECT_THAT(table({}, true).err, HasSubstr("failures or warnings"));
+  EXPECT_THAT(table({row("F/Online/rows:4/columns:128/tile:1", 0, broken)}).err, HasSubstr("failures or warnings"));
+  EXPECT_THAT(
+      table({on_card("F/Online/rows:9/columns:64/tile:1", 2), on_card("F/Online/rows:9/columns:64/tile:2", 3)}).err,
+      HasSubstr("one number of rows"));
+}
+
+TEST_F(Clocks, AReportShowsFailuresAndTheWinnersOfAllItsRuns) {
+  const Rows rows{on_card("F/A/tile:1", 2), on_card("F/A/tile:2", 3), row("F/A/tile:3", 0, broken)};
+  const std::string other = scratch.write("other.json", run_text({on_card("F/Triton", 1)}));
+  warpmark({"report", "-", other, "-o", scratch.path("page.html")}, run_text(rows, tuned()));
+  const std::string page = test::read_file(scratch.path("page.html"));
+  EXPECT_THAT(page.substr(0, page.find("<figure")), testing::ContainsRegex("1 row failed.*boom.*The winner.*Triton"));
 }
 
 TEST_F(Clocks, ATuningReportOpensWithTheWinnersAndHasAChartForEachJobInTheRateOfItsBound) {

@@ -3,9 +3,11 @@
 #include <filesystem>
 #include <future>
 
+#include "results/clocks.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/judge/alignment.hpp"
 #include "tools/judge/comparison.hpp"
+#include "tools/judge/levels.hpp"
 #include "tools/judge/lineage.hpp"
 #include "tools/judge/past.hpp"
 #include "tools/model/programs.hpp"
@@ -64,6 +66,9 @@ Comparison against_history(const CompareArguments& arguments, const CompareOptio
   if (now.size() > 1 || !std::filesystem::is_directory(arguments.now)) keep_same_program(index.runs, now);
   History past = past_in(std::move(index), arguments.base, now, commit, options.metric.name);
   if (share_a_name(now) || (has_several_programs(past.runs) && share_a_name(past.runs))) qualify_all(past.runs, now);
+  const bool is_traced = std::ranges::any_of(now[0].rows, &Row::has_kernel_time);
+  if (is_traced && options.metric.follows_time() && options.metric.name != "real_time")
+    forget_untraced_past(past.runs, kCommitsInLevel);
   align(past.runs, now, options.metric);
   Comparison comparison = compare_with_past(past, now, options);
   require_something_compared(comparison);

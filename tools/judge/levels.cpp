@@ -76,9 +76,8 @@ Level level_of(const std::vector<Step>& course, double threshold) {
   };
 
   // The higher of two medians: one odd run moves neither, and a lasting slowdown is soon the level.
-  constexpr std::size_t kRecent = 5;
-  Level level{.log = std::max(median(last(logs, kRecent)), median(last(logs, kLasting))),
-              .commits = static_cast<int>(std::min(kRecent, logs.size())),
+  Level level{.log = std::max(median(last(logs, kCommitsInLevel)), median(last(logs, kLasting))),
+              .commits = static_cast<int>(std::min(kCommitsInLevel, logs.size())),
               .margin = margin_of(every),
               .origin = earlier(0, kLasting),
               .anchor = earlier(0, kLasting),

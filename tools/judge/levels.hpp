@@ -7,6 +7,8 @@
 
 namespace warpmark::tools {
 
+inline constexpr std::size_t kCommitsInLevel = 5;
+
 /// A row at one commit.
 struct Step {
   double log = 0;  ///< Of its figure, with the sign that makes higher worse.

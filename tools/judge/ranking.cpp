@@ -1,9 +1,11 @@
 #include "tools/judge/ranking.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 #include <unordered_map>
 
 #include "results/clocks.hpp"
@@ -64,23 +66,43 @@ void order(std::vector<RankedRow>& rows, const std::string& baseline, Intervals&
 struct Rivals {
   std::vector<Row> rows;
   std::vector<std::string> variants;
+  std::vector<std::string> fail_as;
 };
+
+/// The same for two jobs whose named axes only stand in another order.
+std::string in_any_order(const std::string& job) {
+  std::vector<std::string> parts;
+  std::istringstream text(job);
+  for (std::string part; std::getline(text, part, '/');) parts.push_back(part);
+  const auto is_unnamed = [](const std::string& part) { return part.find(':') == std::string::npos; };
+  std::sort(std::stable_partition(parts.begin(), parts.end(), is_unnamed), parts.end());
+  return fmt::format("{}", fmt::join(parts, "/"));
+}
 
 Groups<Rivals> rivals_in(const std::vector<Run>& runs, const Pattern& filter) {
   Run all;  // One file's families say what the rows of all are.
+  for (const Run& run : runs) all.families.insert(all.families.end(), run.families.begin(), run.families.end());
+  const auto kernel_of = [](const Role& role) { return role.job.substr(0, role.job.find('/')) + "/" + role.variant; };
   std::unordered_map<std::string, int> runs_with;
+  std::unordered_map<std::string, std::string> failures;
   for (const Run& run : runs) {
-    all.families.insert(all.families.end(), run.families.begin(), run.families.end());
-    for (const Row& row : run.rows) ++runs_with[without_time_suffix(row.name)];
+    for (const Row& row : run.rows) {
+      ++runs_with[without_time_suffix(row.name)];
+      if (row.status == Status::kFailed)
+        failures.try_emplace(kernel_of(role_of(row, all)), without_time_suffix(row.name));
+    }
   }
   Groups<Rivals> jobs;
+  std::unordered_map<std::string, std::string> spellings;
   for (const Run& run : runs) {
     for (const Row& row : run.rows) {
       if (!filter.matches(row.name)) continue;
       const Role role = role_of(row, all);
       const bool is_in_several = runs_with[without_time_suffix(row.name)] > 1;
-      jobs[role.job].rows.push_back(row);
-      jobs[role.job].variants.push_back(role.variant + (is_in_several ? " (" + run.source + ")" : ""));
+      Rivals& rivals = jobs[spellings.try_emplace(in_any_order(role.job), role.job).first->second];
+      rivals.rows.push_back(row);
+      rivals.variants.push_back(role.variant + (is_in_several ? " (" + run.source + ")" : ""));
+      rivals.fail_as.push_back(failures.contains(kernel_of(role)) ? failures.at(kernel_of(role)) : "");
     }
   }
   return jobs;
@@ -107,7 +129,8 @@ void add_job(const std::string& name, Rivals rivals, Ranking& ranking) {
                         .pct_of_bound = row.centre("pct_of_bound"),
                         .label = row.label,
                         .warning = row.warning,
-                        .unchecked = row.unchecked});
+                        .unchecked = row.unchecked,
+                        .fails_as = rivals.fail_as[n]});
     for (const std::string& counter : ranking.counters) {
       if (const auto value = row.centre(counter)) job.rows.back().counters[counter] = *value;
     }
@@ -118,8 +141,11 @@ void add_job(const std::string& name, Rivals rivals, Ranking& ranking) {
   if (job.rows.empty()) return;
   // The one tuning point that can run has still won its job.
   const bool has_rival = job.rows.size() > 1 || (all.size() > 1 && job.rows[0].is_declared);
-  if (has_rival) ranking.jobs.push_back(std::move(job));
-  if (!has_rival) ++ranking.alone;
+  if (has_rival) {
+    ranking.jobs.push_back(std::move(job));
+  } else {
+    ranking.alone.push_back(without_time_suffix(job.rows[0].name));
+  }
 }
 
 /// A row that leads although it was throttled has led. That warning stands last, so a text that starts with it has no
@@ -140,7 +166,10 @@ void require_counter(const std::vector<RankedJob>& jobs, const std::string& coun
 }  // namespace
 
 std::string RankedJob::doubt_on(const RankedRow& row) const {
-  const auto is_whole = [](const RankedRow& rival) { return !may_flatter(rival.warning) && rival.unchecked.empty(); };
+  const auto is_whole = [](const RankedRow& rival) {
+    return rival.fails_as.empty() && !may_flatter(rival.warning) && rival.unchecked.empty();
+  };
+  if (!row.fails_as.empty()) return "it has failed as " + row.fails_as;
   if (may_flatter(row.warning)) return row.warning;
   return row.unchecked.empty() || std::ranges::none_of(rows, is_whole) ? "" : "not checked: " + row.unchecked;
 }

@@ -26,6 +26,7 @@ struct RankedRow {
   std::string label{};
   std::string warning{};
   std::string unchecked{};
+  std::string fails_as{};  ///< A row of this very variant that has failed: in another job, or in another run.
   std::map<std::string, double> counters{};  ///< Those that were asked for, if it has them.
 };
 
@@ -34,8 +35,8 @@ struct RankedJob {
   std::vector<RankedRow> rows;
   bool by_kernel_time = false;
 
-  /// The fastest row with no doubt. A warning other than of throttling is a doubt, and so is a part that was not
-  /// checked, if a rival has no such part. Null if every row has a warning.
+  /// The fastest row with no doubt, or null. A failure of its variant is a doubt, and so is a warning other than of
+  /// throttling, and a part that was not checked if a rival has no such part.
   [[nodiscard]] const RankedRow* winner() const;
   /// The other rows that share the winner's place, and have no doubt either.
   [[nodiscard]] std::vector<const RankedRow*> ties() const;
@@ -45,7 +46,7 @@ struct RankedJob {
 struct Ranking {
   std::vector<RankedJob> jobs;
   std::vector<Row> failed;
-  std::size_t alone = 0;  ///< Rows whose job has no other variant.
+  std::vector<std::string> alone;  ///< Rows whose job has no other variant.
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
   std::vector<std::string> counters;

@@ -27,7 +27,7 @@ Line line_of(const RankedRow& row, const std::string& doubt) {
            time_text(row.time.centre), ratio_text(row.speedup.value), row.is_baseline ? "baseline" : interval,
            share_text(row), row.label},
           doubt.empty() ? tone : Tone::kDoubtful,
-          row.warning.empty() ? doubt : "warning: " + row.warning};
+          row.warning.empty() || !row.fails_as.empty() ? doubt : "warning: " + row.warning};
 }
 
 Json json_of(const RankedRow& row, const RankedJob& job, const std::vector<std::string>& counters) {
@@ -100,9 +100,9 @@ void add_notes(const Ranking& ranking, Document& document) {
   if (some_row([](const RankedJob&, const RankedRow& row) { return row.speedup.evidence != Evidence::kSamples; }))
     document.notes.emplace_back(
         "Thin evidence: some rows do not show their noise, so 3% is assumed. Run with --benchmark_repetitions=5.");
-  if (ranking.alone > 0)
-    document.notes.push_back(
-        fmt::format("Left out, with no other variant for the job: {}.", counted(ranking.alone, "row")));
+  if (!ranking.alone.empty())
+    document.notes.push_back(fmt::format("Left out, with no other variant for the job: {}, such as {}.",
+                                         counted(ranking.alone.size(), "row"), ranking.alone.back()));
 }
 
 }  // namespace
@@ -121,7 +121,7 @@ Table winners_of(const Ranking& ranking) {
   for (const RankedJob& job : ranking.jobs) {
     const RankedRow* const row = winners.emplace_back(job.winner());
     if (row == nullptr) {
-      table.lines.push_back({{job.job, "none", "", "", "", "", ""}, Tone::kDoubtful, "every row has a warning"});
+      table.lines.push_back({{job.job, "none", "", "", "", "", ""}, Tone::kDoubtful, "every row is in doubt"});
       continue;
     }
     table.lines.push_back({{job.job, row->variant, time_text(row->time.centre), ratio_text(row->speedup.value),
@@ -138,7 +138,7 @@ Document to_document(const Ranking& ranking, bool best) {
   Json rows = Json::array();
   for (const RankedJob& job : ranking.jobs) {
     if (best && job.winner() == nullptr)
-      document.warnings.push_back(job.job + " has no winner, as every row has a warning");
+      document.warnings.push_back(job.job + " has no winner, as every row is in doubt");
     if (!best) document.tables.push_back(table_of(job, ranking.counters));
     for (const RankedRow& row : job.rows) {
       const std::string doubt = job.doubt_on(row);

@@ -108,8 +108,29 @@ std::string health_html(const std::vector<CardHealth>& cards) {
   return html;
 }
 
-std::string winners_html(const Run& run) {
-  const Table winners = winners_of(rank({run}, Pattern(), ""));
+std::string failures_html(const std::vector<Run>& runs) {
+  constexpr std::size_t kMostListed = 10;
+  std::size_t count = 0;
+  std::string list;
+  for (const Run& run : runs) {
+    for (const Row& row : run.rows) {
+      if (row.status == Status::kFailed && ++count <= kMostListed)
+        list += fmt::format("<li><b>{}</b>: {}</li>", xml(without_time_suffix(row.name)), xml(row.message));
+    }
+  }
+  if (count == 0) return "";
+  return fmt::format("<h2>{} failed</h2><ul>{}</ul>{}", counted(count, "row"), list,
+                     count > kMostListed ? "<p>The others are in their families' tables.</p>" : "");
+}
+
+/// Of the first run's card: other cards have other winners.
+std::string winners_html(std::vector<Run> runs) {
+  std::erase_if(runs, [card = runs[0].about("gpu_name")](const Run& run) {
+    return !run.about("gpu_name").empty() && run.about("gpu_name") != card;
+  });
+  for (Run& run : runs) run.warnings.clear();  // They stand above.
+  const Ranking ranking = rank(runs, Pattern(), "");
+  const Table winners = winners_of(ranking);
   if (winners.lines.empty()) return "";
   const auto cell = [&](const char* tag, std::size_t n, const std::string& text) {
     return fmt::format("<{}{}>{}", tag, winners.columns[n].numeric ? "" : R"( class="note")", xml(text));
@@ -121,15 +142,18 @@ std::string winners_html(const Run& run) {
     for (std::size_t n = 0; n < line.cells.size(); ++n) html += cell("td", n, line.cells[n]);
     html += " " + xml(line.detail);
   }
-  return html + "</table></div>";
+  html += "</table></div>";
+  for (const std::string& warning : to_document(ranking, true).warnings)
+    html += "<p><b>Warning:</b> " + xml(warning) + "</p>";
+  return html;
 }
 
 }  // namespace
 
 std::string first_screen_html(const std::vector<Run>& runs, const std::vector<std::string>& labels,
                               const std::vector<Section>& sections, const std::vector<JudgedClaim>& claims) {
-  return header_html(runs, labels) + health_html(runs[0].health) +
-         (is_tuning_run(sections) ? winners_html(runs[0]) : "") + tiles_html(sections, labels, claims) +
+  return header_html(runs, labels) + health_html(runs[0].health) + failures_html(runs) +
+         (is_tuning_run(sections) ? winners_html(runs) : "") + tiles_html(sections, labels, claims) +
          ceilings_html(runs[0]);
 }
 

@@ -113,6 +113,7 @@ std::string Outputs::text_in(Format format, const std::vector<Json>& reports) co
   }
   Json context = context_;
   context.update({{"ceilings", ceilings_}, {"families", Json::array()}});
+  if (stop_signal() != 0) context["interrupted"] = true;
   for (const StatedFamily& family : plan_.families) {
     if (families_.contains(family.name)) context["families"].push_back(json_of(family));
   }
