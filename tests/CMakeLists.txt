@@ -3,10 +3,9 @@ include(GoogleTest)
 add_library(test_helpers STATIC helpers/bench_run.cpp helpers/process.cpp)
 target_link_libraries(test_helpers PUBLIC GTest::gmock GTest::gtest_main warpmark_results warpmark_options)
 
-# warpmark_test(name SOURCES … LINK … NEEDS programs… PROPERTIES …)
-# Tests that take the card or read a clock are to run alone.
+# warpmark_test(name SOURCES … LINK … NEEDS programs…)
 function(warpmark_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;NEEDS;PROPERTIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;NEEDS")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE test_helpers ${arg_LINK})
   # A test spends its time in the programs that it starts, and builds in half the time unoptimised.
@@ -17,7 +16,10 @@ function(warpmark_test name)
   if(arg_NEEDS)
     add_dependencies(${name} ${arg_NEEDS})
   endif()
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 ${arg_PROPERTIES})
+  # Tests that take the card or read a clock run alone.
+  set(alone "*OnGpu*:Harness.*:Library.*:Ranks.*:Survival.*")
+  gtest_discover_tests(${name} TEST_FILTER "${alone}" DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 RUN_SERIAL ON)
+  gtest_discover_tests(${name} TEST_FILTER "-${alone}" DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()
 
 add_test(NAME Build.ChoosesWhatTheToolkitAllows COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/architectures_test.cmake)
@@ -77,8 +79,7 @@ if(WARPMARK_BENCH AND WARPMARK_SUITE)
   warpmark_test(kernels_test
     SOURCES kernels/cards_test.cpp kernels/concepts_test.cpp kernels/himeno_test.cpp kernels/ladders_test.cpp
             kernels/model_layers_test.cpp kernels/plan_test.cpp kernels/slabs_test.cpp kernels/support_test.cpp
-    LINK warpmark_kernels
-    PROPERTIES RUN_SERIAL ON)
+    LINK warpmark_kernels)
   add_subdirectory(rehearsal)
   add_test(NAME Kernels.DoNotCallIntoTheDriverOnAnRtx50 COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compiled_code_test.sh ${CMAKE_CUDA_COMPILER})
   add_test(NAME Kernels.KeepTheirMechanisms COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mechanisms_test.sh ${CMAKE_CUDA_COMPILER})
@@ -91,8 +92,7 @@ if(WARPMARK_BENCH AND WARPMARK_SUITE)
   warpmark_test(bench_test
     SOURCES ${bench_tests}
     LINK warpmark_families warpmark_health
-    NEEDS bench fake_nvml_new fake_nvml_old faulty_bench mixed_bench mixed_bench_library_main slabs_check warpmark-himeno
-    PROPERTIES RUN_SERIAL ON)
+    NEEDS bench fake_nvml_new fake_nvml_old faulty_bench mixed_bench mixed_bench_library_main slabs_check warpmark-himeno)
 endif()
 
 if(WARPMARK_BENCH AND WARPMARK_SUITE AND WARPMARK_TOOLS)
@@ -100,21 +100,20 @@ if(WARPMARK_BENCH AND WARPMARK_SUITE AND WARPMARK_TOOLS)
   warpmark_test(toolkit_test
     SOURCES tools/toolkit_test.cpp
     LINK warpmark_tools warpmark_families -Wl,--wrap=__cudaRegisterFunction
-    NEEDS warpmark
-    PROPERTIES RUN_SERIAL ON)
+    NEEDS warpmark)
   target_compile_definitions(toolkit_test PRIVATE
     WARPMARK_NVCC="${CMAKE_CUDA_COMPILER}" WARPMARK_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
   warpmark_test(release_test
     SOURCES release_1_0/release_test.cpp
     LINK warpmark_tools warpmark::harness
-    NEEDS bench warpmark
-    PROPERTIES RUN_SERIAL ON)
+    NEEDS bench warpmark)
   target_compile_definitions(release_test PRIVATE WARPMARK_RELEASE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/release_1_0")
   foreach(case Archive CommitIsNotThatOfAnEnclosingRepository Debian Git Softmax SoftmaxOnGpu TutorialOnGpu)
     add_test(NAME Package.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${case} ${PROJECT_BINARY_DIR})
     set_tests_properties(Package.${case} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 RESOURCE_LOCK build_folder ENVIRONMENT
       "CUDACXX=${CMAKE_CUDA_COMPILER};CXX=${CMAKE_CXX_COMPILER}")
   endforeach()
+  set_tests_properties(Package.Git Package.Debian Package.Softmax Package.Archive PROPERTIES COST 100) # Start them first.
   if(CMAKE_BUILD_TYPE STREQUAL Release)
     add_test(NAME Kernels.DoNotSpillUnlessThatIsTheirLesson
              COMMAND warpmark resources ${PROJECT_BINARY_DIR}/ptxas.log --allow-spill "local_memory::.*<1024>|^(void )?cub::")

@@ -13,5 +13,4 @@ endforeach()
 add_executable(rehearsed_bench)
 target_link_libraries(rehearsed_bench PRIVATE rehearsal warpmark_families warpmark_suite_main)
 
-warpmark_test(rehearsal_test SOURCES rehearsal_test.cpp LINK rehearsal warpmark_kernels warpmark_health NEEDS rehearsed_bench
-  PROPERTIES RUN_SERIAL ON)
+warpmark_test(rehearsal_test SOURCES rehearsal_test.cpp LINK rehearsal warpmark_kernels warpmark_health NEEDS rehearsed_bench)
