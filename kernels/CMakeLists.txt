@@ -16,6 +16,7 @@ set_source_files_properties(algorithms/softmax.cu matmul/attention.cu matmul/att
 target_link_libraries(warpmark_kernels PUBLIC warpmark_support PRIVATE CUDA::cublas OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} warpmark_options)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Optional.cmake)
+warpmark_join(warpmark_kernels)
 
 # Launching from a kernel needs relocatable device code, which can slow other kernels down. So it is linked apart.
 add_library(warpmark_device_launch STATIC scheduling/dynamic_parallelism.cu)

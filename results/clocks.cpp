@@ -46,16 +46,16 @@ void forget_untraced_past(std::vector<Run>& history, std::size_t commits) {
     bool has_gap = false;
   };
   std::unordered_map<std::string, Since> of_name;
-  for (auto run = history.rbegin(); run != history.rend(); ++run) {
-    const std::string commit = run->about("commit").empty() ? run->source : run->about("commit");
-    std::erase_if(run->rows, [&](const Row& row) {
+  std::for_each(history.rbegin(), history.rend(), [&](Run& run) {
+    const std::string commit = run.about("commit").empty() ? run.source : run.about("commit");
+    std::erase_if(run.rows, [&](const Row& row) {
       Since& since = of_name[row.name];
       if (since.traced_commits.size() >= commits) return is_untraced(&row);
       since.has_gap = since.has_gap || is_untraced(&row);
       if (row.has_kernel_time() && !since.has_gap) since.traced_commits.insert(commit);
       return false;
     });
-  }
+  });
 }
 
 std::string note_on_dropped_kernel_times(std::size_t names) {

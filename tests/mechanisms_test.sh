@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# mechanisms_test.sh NVCC: the compiler has not removed what a kernel is there to show. It reads Hopper's machine code.
+# mechanisms_test.sh NVCC OBJECT…: the compiler has not removed what a kernel is there to show.
+# It reads Hopper's machine code in the kernels' object files.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 nvcc=$1
+objects=("${@:2}")
 PATH=$(dirname "$nvcc"):$PATH:$PWD/build-disassembler/bin
 type -P cuobjdump nvdisasm >/dev/null || { echo "Skipped: needs cuobjdump and nvdisasm" && exit 77; }
 scratch=$(mktemp -d)
@@ -11,8 +13,10 @@ status=0
 
 # disassemble FILE: each instruction goes on a line, after its kernel's name and a tab.
 disassemble() {
-  "$nvcc" -std=c++20 -O3 -I. -Ibench/harness/include -arch=sm_90 -cubin -o "$scratch/code" "kernels/$1.cu"
-  cuobjdump -sass "$scratch/code" | c++filt | sed -E 's/\(anonymous namespace\):://g; s/warpmark::([a-z_]+::)?//g' |
+  local object
+  object=$(printf '%s\n' "${objects[@]}" | grep -F "/$1.cu.o")
+  [[ $(cuobjdump -all -lelf "$object") == *.sm_90.* ]] || { echo "Skipped: this build is not for sm_90" && exit 77; }
+  cuobjdump -sass -arch sm_90 "$object" | c++filt | sed -E 's/\(anonymous namespace\):://g; s/warpmark::([a-z_]+::)?//g' |
     awk '/Function :/ { $1 = $1; kernel = $0 } /^ +\/\*[0-9a-f]+\*\/ / { print kernel "\t" $0 }' >"$scratch/lines"
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include <warpmark/random.hpp>
+#include <warpmark/random_values.hpp>
 #include <warpmark/verify.hpp>
 
 #include "kernels/support/workspace.hpp"

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include <warpmark/random.hpp>
+#include <warpmark/random_values.hpp>
 #include <warpmark/units.hpp>
 
 namespace warpmark::himeno {

@@ -6,7 +6,7 @@
 #include <limits>
 #include <vector>
 
-#include <warpmark/random.hpp>
+#include <warpmark/random_values.hpp>
 #include <warpmark/verify.hpp>
 
 namespace warpmark::mat_mul {

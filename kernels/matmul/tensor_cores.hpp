@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include <warpmark/random.hpp>
+#include <warpmark/random_values.hpp>
 
 namespace warpmark::tensor_cores {
 

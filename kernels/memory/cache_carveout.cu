@@ -2,7 +2,7 @@
 // more shared memory lets more blocks be resident. A kernel can say which it would rather have.
 #include <warpmark/detail/pack.cuh>
 #include <warpmark/launch.cuh>
-#include <warpmark/random.hpp>
+#include <warpmark/random_values.hpp>
 
 #include "kernels/memory/cache_carveout.hpp"
 

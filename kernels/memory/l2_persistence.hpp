@@ -2,7 +2,8 @@
 
 #include <cuda_runtime_api.h>
 
-#include <warpmark/random.hpp>
+#include <warpmark/random_values.hpp>
+#include <warpmark/span.hpp>
 
 namespace warpmark::l2_persistence {
 

@@ -4,7 +4,7 @@
 
 #include <warpmark/kernel_log.hpp>
 #include <warpmark/span.hpp>
-#include <warpmark/verify.hpp>
+#include <warpmark/verdict.hpp>
 
 namespace warpmark {
 

@@ -183,9 +183,8 @@ const Family kMistake({.name = "Mistake"}, [](Rows& rows) {
       c.group.branch_from(on, [&] { c.start(c.group[0]); });
     };
   });
-  add_row("JoinsTooEarly", [](Case& c) {
-    c.job.run = [&c](cudaStream_t on) { c.group.branch_from(on, [] {}), c.start(c.group[0]); };
-  });
+  add_row("JoinsTooEarly",
+          [](Case& c) { c.job.run = [&c](cudaStream_t on) { c.group.branch_from(on, [] {}), c.start(c.group[0]); }; });
   add_row("NewStreamNeverJoins",
           [](Case& c) { c.job.run = [&c](cudaStream_t on) { c.spare.zero(Stream()), c.start(on); }; });
   add_row("HeldTheAnswer", [](Case& c) {

@@ -101,7 +101,7 @@ struct Compiled {
 
 struct Tunable : GpuFixture {
   // NOLINTNEXTLINE(readability-convert-member-functions-to-static): a row is a method.
-  void point(benchmark::State& /*state*/, std::size_t /*bytes*/, int /*n*/) {}
+  void point(benchmark::State& /*state*/, std::size_t bytes, int n) { last_value = static_cast<double>(bytes + n); }
 };
 
 TEST(TemplateAxes, CombineWithoutThePointsThatTheirFilterLeavesOut) {
@@ -110,7 +110,8 @@ TEST(TemplateAxes, CombineWithoutThePointsThatTheirFilterLeavesOut) {
   };
   const auto axes = template_axes<std::size_t>(pick, template_values<128, 256>("tile"), template_values<2, 4>("items"),
                                                template_types<double>("sum"));
-  EXPECT_THAT(axes.picked, testing::ElementsAre(2048, 4096, 4096));
+  EXPECT_THAT(outcomes(axes), ElementsAre("tile:128/items:2/sum:double 2048", "tile:128/items:4/sum:double 4096",
+                                          "tile:256/items:2/sum:double 4096"));
   const auto names = [&](const detail::AxisTexts& given) {
     Rows rows("F", {}, nullptr, given);
     rows.add("V", &Tunable::point, axes, Axis("n", {7}));
@@ -126,6 +127,17 @@ TEST(TemplateAxes, CombineWithoutThePointsThatTheirFilterLeavesOut) {
               testing::ElementsAre("F/V/tile:64/items:2/sum:double/n:7 skipped"));
   EXPECT_THAT(names({{"tile", {"256"}}, {"items", {"4"}}, {"sum", {"double"}}}),
               testing::ElementsAre(testing::EndsWith("skipped")));
+}
+
+TEST(Axis, ThoseWithoutAnArgumentOrANameKeepTheOthersInPlace) {
+  Rows rows("F", {});
+  rows.add("V", &Tunable::point, FixedAxis{"op", "sum"}, unnamed<std::size_t>(100), detail::AllRanks{2},
+           Axis("n", {3, 4}));
+  ASSERT_EQ(rows.specs().size(), 2);
+  EXPECT_EQ(rows.specs()[1].name, "F/V/op:sum/ranks:2/n:4");
+  EXPECT_TRUE(rows.specs()[1].on_all_ranks);
+  library::with_state(rows.specs()[1].body);
+  EXPECT_EQ(last_value, 104);
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 
 #include <warpmark/detail/device_code.hpp>
+#include <warpmark/random.hpp>
+#include <warpmark/verify.hpp>
 
 #include "kernels/algorithms/reduction.hpp"
 #include "kernels/execution/atomics.hpp"

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include <warpmark/device.hpp>
+#include <warpmark/random.hpp>
 
 #include "kernels/algorithms/fusion.hpp"
 #include "kernels/algorithms/histogram.hpp"

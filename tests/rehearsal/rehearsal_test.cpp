@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include <warpmark/detail/card_spec.hpp>
+#include <warpmark/error.hpp>
 
 #include "bench/health/checks.hpp"
 #include "kernels/himeno/solver.hpp"

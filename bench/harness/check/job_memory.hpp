@@ -18,8 +18,8 @@ class JobMemory {
     Fingerprint accepted{};           ///< As the last run that passed its check left it.
     Fingerprint now{};
     std::map<std::size_t, std::size_t> results{};  ///< What the check reads of it: from one offset up to another.
-    bool is_changed = false;  ///< By some run: an output, a counter or scratch space.
-    bool varies = false;      ///< Two right runs have left other bits in it.
+    bool is_changed = false;                       ///< By some run: an output, a counter or scratch space.
+    bool varies = false;                           ///< Two right runs have left other bits in it.
 
     [[nodiscard]] bool is_new() const { return now != accepted; }
   };

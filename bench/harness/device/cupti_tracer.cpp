@@ -74,7 +74,7 @@ void on_event(Ledger& ledger, const CUpti_CallbackData& call) {
 
 template <typename Parameters, auto Source>
 void on_copy(Ledger& /*ledger*/, const CUpti_CallbackData& call) {
-  const Parameters& copy = as<Parameters>(call);
+  const auto& copy = as<Parameters>(call);
   detail::ReadLog::note(std::bit_cast<const void*>(copy.*Source), copy.ByteCount, false);
 }
 

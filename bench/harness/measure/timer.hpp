@@ -1,8 +1,8 @@
 // Taking one sample of a job.
 #pragma once
 
-#include <chrono>
 #include <array>
+#include <chrono>
 #include <optional>
 #include <set>
 

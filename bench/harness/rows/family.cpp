@@ -29,38 +29,21 @@ std::vector<detail::RowSpec> one_for_each_name(const std::vector<detail::RowSpec
 
 }  // namespace
 
-detail::RowSpec Rows::at_point(detail::RowSpec row, const FixedAxis& point, bool is_declared,
-                               const std::string& why_not) {
-  if (point.name.empty()) return row;
-  row.name += concat("/", point.name, ":", point.value);
-  row.axes.push_back(point);
-  row.undeclared_values += is_declared ? 0 : 1;
-  if (row.why_not.empty()) row.why_not = why_not;
-  return row;
-}
-
-std::vector<std::pair<detail::RowSpec, std::optional<std::size_t>>> Rows::at_points(
-    const detail::RowSpec& stem, const detail::Combinations& all) const {
-  std::vector<std::pair<detail::RowSpec, std::vector<std::string>>> product{{stem, {}}};
-  for (const Axis<std::string>& axis : all.axes) {
-    for (const auto& [row, labels] : std::exchange(product, {})) {
-      for (const auto& point : detail::points_of(axis, axes_)) {
-        product.emplace_back(at_point(row, {axis.name, point.label}, point.is_declared, point.why_not), labels);
-        product.back().second.push_back(point.label);
-      }
-    }
+void Rows::keep(std::string_view type, const std::string& variant, bool needs_gpu, const detail::AxisProduct& product,
+                const Body& body) {
+  for (const detail::AxisProduct::Combination& each : product.combinations()) {
+    std::string name = concat(family_, type.empty() ? "" : concat("<", type, ">"), "/", variant);
+    for (const FixedAxis& label : each.labels) name += concat("/", label.name, ":", label.value);
+    specs_.push_back({.name = name,
+                      .needs_gpu = needs_gpu,
+                      .on_all_ranks = product.on_all_ranks(),
+                      .body = [body, values = each.values](benchmark::State& state) { body(state, values.data()); },
+                      .type = std::string(type),
+                      .variant = variant,
+                      .axes = each.labels,
+                      .undeclared_values = each.undeclared_values,
+                      .why_not = each.why_not});
   }
-  const bool is_asked_for = std::ranges::all_of(all.axes, [&](const auto& axis) { return axes_.contains(axis.name); });
-  std::vector<std::pair<detail::RowSpec, std::optional<std::size_t>>> rows;
-  for (auto& [row, labels] : product) {
-    if (const auto found = std::ranges::find(all.points, labels); found != all.points.end()) {
-      rows.emplace_back(row, found - all.points.begin());
-    } else if (is_asked_for || row.undeclared_values > stem.undeclared_values) {
-      if (row.why_not.empty()) row.why_not = "this combination is not compiled in here";
-      rows.emplace_back(row, std::nullopt);
-    }
-  }
-  return rows;
 }
 
 Family::Family(About about, std::function<void(Rows&)> add_rows)

@@ -7,3 +7,4 @@ target_compile_features(warpmark_support PUBLIC cxx_std_20)
 target_link_libraries(warpmark_support
   PUBLIC CUDA::cudart_static
   PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:warpmark_options>)
+warpmark_join(warpmark_support)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <any>
 #include <limits>
 #include <map>
 #include <optional>
@@ -16,10 +17,9 @@ namespace warpmark::detail {
 /// What `--axis` gave, by the axis's name.
 using AxisTexts = std::map<std::string, std::vector<std::string>>;
 
-template <typename Value>
 struct AxisPoint {
   std::string label;
-  std::optional<Value> value;
+  std::any value;
   bool is_declared = false;
   std::string why_not{};  ///< If it has no value.
 };
@@ -41,11 +41,11 @@ AxisLimits limits_of(AxisLimits limits) {
 }
 
 template <typename Value>
-AxisPoint<Value> point_for(const Axis<Value>& axis, const std::string& text) {
+AxisPoint point_for(const Axis<Value>& axis, const std::string& text) {
   const auto declared = [&](const std::string& label) {
     return std::find_if(axis.values.begin(), axis.values.end(), [&](const Value& own) { return concat(own) == label; });
   };
-  if (const auto own = declared(text); own != axis.values.end()) return {text, *own, true};
+  if (const auto own = declared(text); own != axis.values.end()) return {text, std::make_any<Value>(*own), true};
 
   constexpr bool kIsSize = std::is_same_v<Value, Named<std::size_t>>;
   if constexpr (std::is_arithmetic_v<Value> || kIsSize) {
@@ -53,7 +53,7 @@ AxisPoint<Value> point_for(const Axis<Value>& axis, const std::string& text) {
       using Number = std::conditional_t<kIsSize, std::size_t, Value>;
       const std::optional<double> given = number_in(text);
       const std::string takes = broken_limits(given, limits_of<Number>(axis.limits));
-      if (!takes.empty()) return {text, std::nullopt, false, concat(axis.name, " takes ", takes, " here")};
+      if (!takes.empty()) return {text, {}, false, concat(axis.name, " takes ", takes, " here")};
       const auto number = static_cast<Number>(*given);
       if constexpr (kIsSize) {
         return {size_label(number), Value{size_label(number), number},
@@ -63,16 +63,17 @@ AxisPoint<Value> point_for(const Axis<Value>& axis, const std::string& text) {
       }
     }
   }
-  return {text, std::nullopt, false, concat("no ", axis.name, ":", text, " is compiled in here")};
+  return {text, {}, false, concat("no ", axis.name, ":", text, " is compiled in here")};
 }
 
 template <typename Value>
-std::vector<AxisPoint<Value>> points_of(const Axis<Value>& axis, const AxisTexts& texts) {
-  std::vector<AxisPoint<Value>> points;
+std::vector<AxisPoint> points_of(const Axis<Value>& axis, const AxisTexts& texts) {
+  std::vector<AxisPoint> points;
   if (const auto given = texts.find(axis.name); given != texts.end()) {
     for (const std::string& text : given->second) points.push_back(point_for(axis, text));
   } else {
-    for (const Value& value : axis.values) points.push_back({axis.name.empty() ? "" : concat(value), value, true});
+    for (const Value& value : axis.values)
+      points.push_back({axis.name.empty() ? "" : concat(value), std::make_any<Value>(value), true});
   }
   return points;
 }

@@ -1,17 +1,20 @@
 // A family is the rows of one concept, and what the result file says about them.
 #pragma once
 
+#include <any>
 #include <functional>
 #include <limits>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <warpmark/axis.hpp>
-#include <warpmark/axis_values.hpp>
+#include <warpmark/detail/axis_product.hpp>
 #include <warpmark/fixture.hpp>
 #include <warpmark/template_axis.hpp>
 #include <warpmark/text.hpp>
@@ -95,11 +98,6 @@ struct RowSpec {
   std::string why_not{};      ///< Why it cannot take one of them. Its body must then not be called.
 };
 
-/// `ranks:count` in the name of a row that every process of an MPI run takes part in.
-struct AllRanks {
-  int count = 1;
-};
-
 /// A fixture's first template argument, if that is a type.
 template <typename Fixture>
 struct ElementOf {
@@ -122,13 +120,13 @@ class Rows {
   /// each row calls it with its `benchmark::State` and its values, on a new `GpuFixture`.
   template <typename Signature, typename Fixture, typename... Axes>
   void add(const std::string& variant, Signature Fixture::*method, const Axes&... axes) {
-    add_rows({.variant = variant}, method, axes...);
+    add_rows(variant, true, method, axes...);
   }
 
   /// The same for rows that need no GPU. They are timed by the host's clock.
   template <typename Signature, typename Fixture, typename... Axes>
   void add_cpu(const std::string& variant, Signature Fixture::*method, const Axes&... axes) {
-    add_rows({.needs_gpu = false, .variant = variant}, method, axes...);
+    add_rows(variant, false, method, axes...);
   }
 
   [[nodiscard]] std::optional<std::string> flag(const std::string& name) const {
@@ -145,62 +143,24 @@ class Rows {
   [[nodiscard]] const std::vector<detail::RowSpec>& specs() const { return specs_; }
 
  private:
+  /// A row's body, given a value for each of its axes.
+  using Body = std::function<void(benchmark::State&, const std::any* values)>;
+
   template <typename Signature, typename Fixture, typename... Axes>
-  void add_rows(detail::RowSpec row, Signature Fixture::*method, const Axes&... axes) {
+  void add_rows(const std::string& variant, bool needs_gpu, Signature Fixture::*method, const Axes&... axes) {
     static_assert(std::is_base_of_v<GpuFixture, Fixture>, "the class must derive from GpuFixture");
-    const auto body = [method](benchmark::State& state, const auto&... values) {
+    detail::AxisProduct product(axes_);
+    (product.multiply_by(axes), ...);
+    const auto body = [method](benchmark::State& state, const std::any* values) {
       Fixture fixture;
-      fixture.run_case(state, [&] { std::invoke(method, fixture, state, values...); });
+      const auto call = [&](const auto&... arguments) { std::invoke(method, fixture, state, arguments...); };
+      fixture.run_case(state, [&] { std::apply(call, detail::arguments_of<Axes...>(values)); });
     };
-    row.type = kTypeName<typename detail::ElementOf<Fixture>::Type>;
-    row.name = family_ + (row.type.empty() ? "" : "<" + row.type + ">") + "/" + row.variant;
-    expand(row, body, axes...);
+    keep(kTypeName<typename detail::ElementOf<Fixture>::Type>, variant, needs_gpu, product, body);
   }
 
-  template <typename Body>
-  void expand(detail::RowSpec row, const Body& body) {
-    row.body = body;
-    specs_.push_back(std::move(row));
-  }
-
-  template <typename Body, typename Value, typename... Rest>
-  void expand(const detail::RowSpec& stem, const Body& body, const Axis<Value>& axis, const Rest&... rest) {
-    for (const detail::AxisPoint<Value>& point : detail::points_of(axis, axes_)) {
-      expand(at_point(stem, FixedAxis{axis.name, point.label}, point.is_declared, point.why_not),
-             with_value(body, point.value), rest...);
-    }
-  }
-
-  template <typename Body, typename Picked, typename... Rest>
-  void expand(const detail::RowSpec& stem, const Body& body, const detail::TemplateAxes<Picked>& all,
-              const Rest&... rest) {
-    for (const auto& [row, point] : at_points(stem, all))
-      expand(row, with_value(body, point ? std::optional(all.picked[*point]) : std::nullopt), rest...);
-  }
-
-  template <typename Body, typename Value>
-  static auto with_value(Body body, std::optional<Value> value) {
-    return [body, value](benchmark::State& state, const auto&... values) { body(state, *value, values...); };
-  }
-
-  /// Each row with its place among the points; or with none, if `--axis` asks for one that was not compiled.
-  [[nodiscard]] std::vector<std::pair<detail::RowSpec, std::optional<std::size_t>>> at_points(
-      const detail::RowSpec& stem, const detail::Combinations& all) const;
-
-  template <typename Body, typename... Rest>
-  void expand(const detail::RowSpec& stem, const Body& body, const FixedAxis& axis, const Rest&... rest) {
-    for (const auto& point : detail::points_of(Axis<std::string>(axis.name, {axis.value}), axes_))
-      expand(at_point(stem, FixedAxis{axis.name, point.label}, point.is_declared, point.why_not), body, rest...);
-  }
-
-  static detail::RowSpec at_point(detail::RowSpec row, const FixedAxis& point, bool is_declared,
-                                  const std::string& why_not);
-
-  template <typename Body, typename... Rest>
-  void expand(detail::RowSpec row, const Body& body, const detail::AllRanks& ranks, const Rest&... rest) {
-    row.on_all_ranks = true;
-    expand(row, body, FixedAxis{"ranks", concat(ranks.count)}, rest...);
-  }
+  void keep(std::string_view type, const std::string& variant, bool needs_gpu, const detail::AxisProduct& product,
+            const Body& body);
 
   std::string family_;
   detail::FlagValues flags_;

@@ -1,6 +1,8 @@
 // Axes of template arguments, which hand a fixture one compiled kernel for each point.
 #pragma once
 
+#include <any>
+#include <map>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -36,20 +38,18 @@ struct Arguments {
 /// The names of some axes, and those of their combinations that were compiled.
 struct Combinations {
   std::vector<Axis<std::string>> axes{};
-  std::vector<std::vector<std::string>> points{};  ///< A label for each axis.
+  std::map<std::vector<std::string>, std::any> picked{};  ///< By a label for each axis.
 };
 
+/// Combinations that each hold a `Picked`.
 template <typename Picked>
-struct TemplateAxes : Combinations {
-  std::vector<Picked> picked{};  ///< For each point.
-};
+struct TemplateAxes : Combinations {};
 
 template <typename Picked, typename Pick, typename... Chosen>
 void pick_each(TemplateAxes<Picked>& all, const std::vector<std::string>& labels, const Pick& pick,
                Arguments<Chosen...> /*chosen*/) {
   if constexpr (!std::is_void_v<decltype(pick(Chosen{}...))>) {
-    all.points.push_back(labels);
-    all.picked.push_back(pick(Chosen{}...));
+    all.picked.emplace(labels, std::make_any<Picked>(pick(Chosen{}...)));
   }
 }
 
