@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include <warpmark/random_values.hpp>
+#include <warpmark/span.hpp>
 
 namespace warpmark::tensor_cores {
 

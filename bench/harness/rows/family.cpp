@@ -37,7 +37,7 @@ void Rows::keep(std::string_view type, const std::string& variant, bool needs_gp
     specs_.push_back({.name = name,
                       .needs_gpu = needs_gpu,
                       .on_all_ranks = product.on_all_ranks(),
-                      .body = [body, values = each.values](benchmark::State& state) { body(state, values.data()); },
+                      .body = [body, values = each.values](auto& state) { body(state, values.data()); },
                       .type = std::string(type),
                       .variant = variant,
                       .axes = each.labels,
