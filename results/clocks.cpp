@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <unordered_map>
 
 namespace warpmark {
 
+bool is_untraced(const Row* row) { return row->status == Status::kMeasured && !row->has_kernel_time(); }
+
 namespace {
 
-bool is_untraced(const Row* row) { return row->status == Status::kMeasured && !row->has_kernel_time(); }
 bool has_events_alone(const Row* row) { return is_untraced(row) && row->depends_on != "host"; }
 
 bool drop_if_any(const std::vector<Row*>& rows, bool (*lacks_it)(const Row*)) {
@@ -38,24 +38,6 @@ std::size_t keep_namesakes_to_one_clock(const std::vector<Run*>& runs) {
     for (Row& row : run->rows) namesakes[row.name].push_back(&row);
   }
   return std::ranges::count_if(namesakes, [](const auto& each) { return drop_if_any(each.second, is_untraced); });
-}
-
-void forget_untraced_past(std::vector<Run>& history, std::size_t commits) {
-  struct Since {
-    std::set<std::string> traced_commits;
-    bool has_gap = false;
-  };
-  std::unordered_map<std::string, Since> of_name;
-  std::for_each(history.rbegin(), history.rend(), [&](Run& run) {
-    const std::string commit = run.about("commit").empty() ? run.source : run.about("commit");
-    std::erase_if(run.rows, [&](const Row& row) {
-      Since& since = of_name[row.name];
-      if (since.traced_commits.size() >= commits) return is_untraced(&row);
-      since.has_gap = since.has_gap || is_untraced(&row);
-      if (row.has_kernel_time() && !since.has_gap) since.traced_commits.insert(commit);
-      return false;
-    });
-  });
 }
 
 std::string note_on_dropped_kernel_times(std::size_t names) {

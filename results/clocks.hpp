@@ -18,8 +18,8 @@ bool keep_to_one_clock(const std::vector<Row*>& rows);
 /// Returns how many names lost a kernel time.
 std::size_t keep_namesakes_to_one_clock(const std::vector<Run*>& runs);
 
-/// `history` is oldest first. Takes out a name's runs without a kernel time once so many commits since have had one.
-void forget_untraced_past(std::vector<Run>& history, std::size_t commits);
+/// It was measured, and has no kernel time.
+bool is_untraced(const Row* row);
 
 /// What to tell the reader when so many names did.
 std::string note_on_dropped_kernel_times(std::size_t names);

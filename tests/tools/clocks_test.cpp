@@ -93,6 +93,17 @@ TEST_F(Clocks, AHistoryOfAnOlderReleaseGoesByKernelTimesAfterFiveCommitsWithThem
   }
 }
 
+TEST_F(Clocks, AHistoryWhoseRunsNameNoCommitGoesByKernelTimesAfterFiveRunsWithThem) {
+  for (int day = 1; day <= 8; ++day) {
+    const json context{{"date", fmt::format("2026-01-{:02}T00:00:00", day)}, {"commit", "unknown"}};
+    warpmark({"record", scratch.write("run.json", run_text({on_card("a", 1, day > 3)}, context)), "--history",
+              scratch.path("history")});
+    const Finished compared =
+        warpmark({"compare", scratch.path("history"), "-", "--format=json"}, run_text({on_card("a", 2)}));
+    EXPECT_NEAR(json::parse(compared.out).at("rows")[0].at("ratio"), day < 8 ? 4.5 / 3.5 : 2, 1e-9) << day;
+  }
+}
+
 TEST_F(Clocks, RanksAndClaimsGoByKernelTimesUnlessARivalHasOnlyEvents) {
   const json claims{{{"taught", "Twice."}, {"row", "F/Slow"}, {"over", "F/Fast"}, {"low", 2}}};
   for (const bool is_traced : {true, false}) {

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <future>
 
-#include "results/clocks.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/judge/alignment.hpp"
 #include "tools/judge/comparison.hpp"

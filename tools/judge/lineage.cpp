@@ -3,12 +3,20 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <unordered_map>
 
+#include "results/clocks.hpp"
 #include "results/groups.hpp"
 #include "tools/judge/machine.hpp"
 #include "tools/model/programs.hpp"
 
 namespace warpmark::tools {
+namespace {
+
+/// A run that names no commit counts as one of its own.
+std::string commit_or_file(const Run& run) { return commit_of(run).empty() ? run.source : commit_of(run); }
+
+}  // namespace
 
 std::vector<Run> of_ancestors(const std::vector<Run>& runs, const std::vector<std::string>& ancestors) {
   std::map<std::string, std::size_t> ages;
@@ -29,11 +37,28 @@ void keep_recent(std::vector<Run>& runs) {
   std::set<std::string> commits;
   auto first = runs.end();
   for (; first != runs.begin(); --first) {
-    const Run& run = *std::prev(first);
-    commits.insert(commit_of(run).empty() ? run.source : commit_of(run));
+    commits.insert(commit_or_file(*std::prev(first)));
     if (commits.size() > kRecentCommits) break;
   }
   runs.erase(runs.begin(), first);
+}
+
+void forget_untraced_past(std::vector<Run>& history, std::size_t commits) {
+  struct Since {
+    std::set<std::string> traced_commits;
+    bool has_gap = false;
+  };
+  std::unordered_map<std::string, Since> of_name;
+  std::for_each(history.rbegin(), history.rend(), [&](Run& run) {
+    const std::string commit = commit_or_file(run);
+    std::erase_if(run.rows, [&](const Row& row) {
+      Since& since = of_name[row.name];
+      if (since.traced_commits.size() >= commits) return is_untraced(&row);
+      since.has_gap = since.has_gap || is_untraced(&row);
+      if (row.has_kernel_time() && !since.has_gap) since.traced_commits.insert(commit);
+      return false;
+    });
+  });
 }
 
 std::vector<std::vector<Run>> by_commit_and_machine(std::vector<Run> runs) {

@@ -20,6 +20,9 @@ std::vector<Run> of_ancestors(const std::vector<Run>& runs, const std::vector<st
 /// Keeps the runs of the last 100 commits.
 void keep_recent(std::vector<Run>& runs);
 
+/// `history` is oldest first. Takes out a name's runs without a kernel time once so many commits since have had one.
+void forget_untraced_past(std::vector<Run>& history, std::size_t commits);
+
 /// For each commit and kind of machine, in their order, the last run of each program. One job's does not
 /// replace another job's red one.
 std::vector<std::vector<Run>> by_commit_and_machine(std::vector<Run> runs);
