@@ -100,8 +100,7 @@ case $1 in
     cp -r "$source"/{CMakeLists.txt,bench,cmake,kernels,results,tests,tools} origin
     git -C origin add .
     git -C origin -c user.name=Test -c user.email=test@localhost commit --quiet --allow-empty -m Sources
-    # Unoptimised, which builds in half the time. The other cases build for release.
-    build_tutorial -DWARPMARK_GIT="file://$kept/origin" -DCMAKE_BUILD_TYPE=None
+    build_tutorial -DWARPMARK_GIT="file://$kept/origin"
     [[ $(git -C mine/build/_deps/warpmark-src rev-parse HEAD) == "$(git -C origin rev-parse HEAD)" ]] || fail "old sources"
     built=$(find mine/build/_deps/warpmark-build -name 'libwarpmark*' -printf '%f\n' | sort | xargs)
     [[ $built == 'libwarpmark_harness.a libwarpmark_results.a libwarpmark_support.a' ]] || fail "it built $built"

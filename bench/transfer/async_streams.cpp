@@ -63,7 +63,6 @@ const Family kFamily(
                  .over = "AsyncStreams<float>/DepthFirst/streams:8",
                  .low = 1.5,
                  .source = source::kRomanenko},
-
                 {.taught = "Pin memory beforehand: pinning each chunk on the way costs more than the overlap gains.",
                  .row = "AsyncStreams<float>/PinnedAllocation/streams:8",
                  .over = "AsyncStreams<float>/Serial",

@@ -5,12 +5,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 #include <unordered_map>
 
 #include "results/clocks.hpp"
 #include "results/groups.hpp"
 #include "results/names.hpp"
+#include "results/text.hpp"
 #include "tools/judge/machine.hpp"
 
 namespace warpmark::tools {
@@ -71,9 +71,7 @@ struct Rivals {
 
 /// The same for two jobs whose named axes only stand in another order.
 std::string in_any_order(const std::string& job) {
-  std::vector<std::string> parts;
-  std::istringstream text(job);
-  for (std::string part; std::getline(text, part, '/');) parts.push_back(part);
+  std::vector<std::string> parts = split(job, "/");
   const auto is_unnamed = [](const std::string& part) { return part.find(':') == std::string::npos; };
   std::sort(std::stable_partition(parts.begin(), parts.end(), is_unnamed), parts.end());
   return fmt::format("{}", fmt::join(parts, "/"));
@@ -102,7 +100,8 @@ Groups<Rivals> rivals_in(const std::vector<Run>& runs, const Pattern& filter) {
       Rivals& rivals = jobs[spellings.try_emplace(in_any_order(role.job), role.job).first->second];
       rivals.rows.push_back(row);
       rivals.variants.push_back(role.variant + (is_in_several ? " (" + run.source + ")" : ""));
-      rivals.fail_as.push_back(failures.contains(kernel_of(role)) ? failures.at(kernel_of(role)) : "");
+      const auto failure = failures.find(kernel_of(role));
+      rivals.fail_as.push_back(failure == failures.end() ? "" : failure->second);
     }
   }
   return jobs;

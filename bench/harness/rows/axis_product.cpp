@@ -7,8 +7,8 @@ namespace {
 
 using Combination = AxisProduct::Combination;
 
-/// Adds the point's label, but not its value.
-Combination with_label(Combination row, const std::string& name, const AxisPoint& point) {
+Combination with_point(Combination row, const std::string& name, const AxisPoint& point) {
+  row.values.push_back(point.value);
   if (name.empty()) return row;
   row.labels.push_back({name, point.label});
   row.undeclared_values += point.is_declared ? 0 : 1;
@@ -16,20 +16,15 @@ Combination with_label(Combination row, const std::string& name, const AxisPoint
   return row;
 }
 
-/// Each combination of the axes' labels, compiled or not: the stem with those labels, and the labels alone.
-std::vector<std::pair<Combination, std::vector<std::string>>> with_all_labels(const Combination& stem,
-                                                                              const Combinations& compiled,
-                                                                              const AxisTexts& given) {
-  std::vector<std::pair<Combination, std::vector<std::string>>> product{{stem, {}}};
-  for (const Axis<std::string>& axis : compiled.axes) {
-    for (const auto& [row, labels] : std::exchange(product, {})) {
-      for (const AxisPoint& point : points_of(axis, given)) {
-        product.emplace_back(with_label(row, axis.name, point), labels);
-        product.back().second.push_back(point.label);
-      }
-    }
+/// Of so many axes of text. A label that its axis does not have gives none.
+std::vector<std::string> take_last_values(Combination& row, std::size_t axes) {
+  std::vector<std::string> texts;
+  const std::size_t first = row.values.size() - axes;
+  for (std::size_t n = first; n < row.values.size(); ++n) {
+    if (const auto* const text = std::any_cast<std::string>(&row.values[n])) texts.push_back(*text);
   }
-  return product;
+  row.values.resize(first);
+  return texts;
 }
 
 }  // namespace
@@ -38,10 +33,7 @@ AxisProduct::AxisProduct(const AxisTexts& given) : given_(given), combinations_(
 
 void AxisProduct::multiply_by(const std::string& name, const std::vector<AxisPoint>& points) {
   for (const Combination& stem : std::exchange(combinations_, {})) {
-    for (const AxisPoint& point : points) {
-      combinations_.push_back(with_label(stem, name, point));
-      combinations_.back().values.push_back(point.value);
-    }
+    for (const AxisPoint& point : points) combinations_.push_back(with_point(stem, name, point));
   }
 }
 
@@ -57,18 +49,18 @@ void AxisProduct::multiply_by(const AllRanks& ranks) {
 void AxisProduct::multiply_by(const Combinations& compiled) {
   const bool all_are_given =
       std::ranges::all_of(compiled.axes, [&](const auto& axis) { return given_.contains(axis.name); });
-  for (const Combination& stem : std::exchange(combinations_, {})) {
-    for (auto& [row, labels] : with_all_labels(stem, compiled, given_)) {
-      if (const auto found = compiled.picked.find(labels); found != compiled.picked.end()) {
-        row.values.push_back(found->second);
-      } else if (all_are_given || row.undeclared_values > stem.undeclared_values) {
-        row.values.emplace_back();
-        if (row.why_not.empty()) row.why_not = "this combination is not compiled in here";
-      } else {
-        continue;
-      }
-      combinations_.push_back(std::move(row));
+  for (const Axis<std::string>& axis : compiled.axes) multiply_by(axis);
+  for (Combination& row : std::exchange(combinations_, {})) {
+    const std::vector<std::string> labels = take_last_values(row, compiled.axes.size());
+    if (const auto found = compiled.picked.find(labels); found != compiled.picked.end()) {
+      row.values.push_back(found->second);
+    } else if (all_are_given || labels.size() < compiled.axes.size()) {
+      row.values.emplace_back();
+      if (row.why_not.empty()) row.why_not = "this combination is not compiled in here";
+    } else {
+      continue;
     }
+    combinations_.push_back(std::move(row));
   }
 }
 
