@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25...4.1)
-project(warpmark VERSION 1.1.0 DESCRIPTION "Classic CUDA optimisations, measured and checked" LANGUAGES CXX)
+project(warpmark VERSION 2.0.0 DESCRIPTION "Classic CUDA optimisations, measured and checked" LANGUAGES CXX)
 
 # A project that fetches this one gets the harness alone, unless it asks for more.
 option(WARPMARK_BENCH "Build the harness, which needs CUDA and Google Benchmark" ON)

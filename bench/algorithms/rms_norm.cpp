@@ -99,6 +99,8 @@ const Family kFamily(
       rows.add("Scalar", &RmsNorm<Bf16>::alone, unnamed(Method::kScalar), batches, columns);
       rows.add("WideLoads", &RmsNorm<Bf16>::alone, unnamed(Method::kWideLoads), batches, columns);
       rows.add("Registers", &RmsNorm<Bf16>::alone, unnamed(Method::kRegisters), batches, columns);
+      rows.add("SeveralBlocks", &RmsNorm<Bf16>::alone, unnamed(Method::kSeveralBlocks),
+               Axis("rows", {1, 32}, batches.limits), columns);
       const FixedAxis residual{"op", "residual"};
       const Axis ends("rows", {1, 16384}, batches.limits);
       rows.add("Separate", &RmsNorm<Bf16>::after_adding, unnamed(false), residual, ends, columns);

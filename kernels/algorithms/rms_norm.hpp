@@ -10,12 +10,13 @@ namespace warpmark::rms_norm {
 
 using Bf16 = __nv_bfloat16;
 
-enum class Method { kScalar, kWideLoads, kRegisters };
+enum class Method { kScalar, kWideLoads, kRegisters, kSeveralBlocks };
 
 inline constexpr float kEpsilon = 1e-5F;
 inline constexpr int kMostColumns = 16384;  ///< What a block holds in registers.
 
-/// Each row of `in` is divided by its root mean square, and multiplied by `weights`. `columns` is a multiple of 8.
+/// Each row of `in` is divided by its root mean square, and multiplied by `weights`. `columns` is a multiple of 8,
+/// and `out` does not overlap `in`.
 struct Norm {
   const Bf16* in;
   const Bf16* weights;

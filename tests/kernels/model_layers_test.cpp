@@ -104,11 +104,12 @@ TEST_F(SharedMemoryOnGpu, RmsNormTakesAnyRowThatFitsABlock) {
       };
       EXPECT_EQ(matches(out, expected, tolerance_of<Bf16>()).problem(), "") << columns;
     };
-    for_each_method({Method::kScalar, Method::kWideLoads, Method::kRegisters}, [&](Method method) {
-      DeviceBuffer<Bf16> out(in.size());
-      normalise(method, {in.data(), weights.data(), out.data(), 3, columns}, nullptr);
-      expect_norm_of([&](std::size_t i) -> float { return in[i]; }, out);
-    });
+    for_each_method({Method::kScalar, Method::kWideLoads, Method::kRegisters, Method::kSeveralBlocks},
+                    [&](Method method) {
+                      DeviceBuffer<Bf16> out(in.size());
+                      normalise(method, {in.data(), weights.data(), out.data(), 3, columns}, nullptr);
+                      expect_norm_of([&](std::size_t i) -> float { return in[i]; }, out);
+                    });
     const auto added = [&](std::size_t i) -> float {
       return Bf16(static_cast<float>(in[i]) + static_cast<float>(residual[i]));
     };
