@@ -77,9 +77,25 @@ TEST_F(Clocks, AHistoryKeepsKernelTimesAndShowsNoStepWhereTheyBegin) {
     return json::parse(warpmark({"history", scratch.path(history), "--format=json"}).out);
   };
   EXPECT_TRUE(followed("mixed").at("changes").empty());
-  EXPECT_THAT(followed("mixed").at("warnings").dump(), HasSubstr("by real_time"));
+  EXPECT_EQ(followed("mixed").at("trends")[0].at("clock"), "real_time");
+  EXPECT_EQ(followed("mixed").at("trends")[0].at("runs"), 12);
+  EXPECT_EQ(followed("mixed").at("trends")[1].at("runs"), 6);
   EXPECT_NEAR(followed("traced").at("trends")[0].at("last"), 1e-6, 1e-12);
   EXPECT_EQ(warpmark({"compare", scratch.path("traced"), "-"}, run_text({on_card("a", 1.5)})).exit_code, 1);
+}
+
+TEST_F(Clocks, AnOldRunInAHistoryDoesNotHideAStepInTheKernelTime) {
+  for (int commit = 1; commit <= 20; ++commit) {
+    const json context{{"date", fmt::format("2026-01-{:02}T00:00:00", commit)}};
+    const std::string run = run_text({on_card("a", commit > 14 ? 0.115 : 0.1, commit > 1)}, context);
+    warpmark({"record", scratch.write("run.json", run), "--history", scratch.path("history"), "--commit",
+              std::to_string(commit)});
+  }
+  const json changes = json::parse(warpmark({"history", scratch.path("history"), "--format=json"}).out).at("changes");
+  ASSERT_EQ(changes.size(), 1);
+  EXPECT_EQ(changes[0].at("clock"), "kernel_time");
+  EXPECT_EQ(changes[0].at("commit"), "15");
+  EXPECT_NEAR(changes[0].at("ratio"), 1.15, 1e-6);
 }
 
 TEST_F(Clocks, AHistoryOfAnOlderReleaseGoesByKernelTimesAfterFiveCommitsWithThem) {

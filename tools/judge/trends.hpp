@@ -20,6 +20,11 @@ struct Trend {
   std::vector<double> values{};
   std::vector<ChangePoint> changes{};
   bool is_of_kernel_time = false;
+  /// A benchmark that has a kernel time in only some runs has a trend for each clock, which this names.
+  std::string clock{};
+
+  /// The name for a reader.
+  [[nodiscard]] std::string title() const;
 
   /// What else was new in the run where a change began: the driver, say.
   [[nodiscard]] std::vector<Difference<std::string>> also_new_at(const ChangePoint& change) const;

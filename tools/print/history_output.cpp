@@ -7,7 +7,6 @@
 #include <array>
 #include <cmath>
 
-#include "results/names.hpp"
 #include "tools/print/numbers.hpp"
 
 namespace warpmark::tools {
@@ -39,10 +38,9 @@ void add_change(const Trend& trend, const ChangePoint& change, const Metric& met
     also_json.push_back({{"name", name}, {"base", base}, {"new", now}});
   }
   const bool worse = (change.ratio > 1) != metric.higher_is_better;
-  table.lines.push_back(
-      {{worse ? "slower" : "faster", without_time_suffix(trend.name), when(run), ratio_text(change.ratio)},
-       worse ? Tone::kBad : Tone::kGood,
-       fmt::format("{}", fmt::join(also, "; "))});
+  table.lines.push_back({{worse ? "slower" : "faster", trend.title(), when(run), ratio_text(change.ratio)},
+                         worse ? Tone::kBad : Tone::kGood,
+                         fmt::format("{}", fmt::join(also, "; "))});
   list.push_back({{"name", trend.name},
                   {"commit", run.about("commit")},
                   {"ratio", change.ratio},
@@ -50,13 +48,14 @@ void add_change(const Trend& trend, const ChangePoint& change, const Metric& met
                   {"date", run.about("date")},
                   {"machine", trend.machine},
                   {"context_differences", also_json}});
+  if (!trend.clock.empty()) list.back()["clock"] = trend.clock;
 }
 
 }  // namespace
 
 std::string when(const Run& run) {
   const std::string commit = run.about("commit");
-  if (commit.empty()) return run.about("date");
+  if (commit.empty() || commit == "unknown") return run.about("date");
   return commit.find_first_not_of("0123456789abcdef") == std::string::npos ? commit.substr(0, 12) : commit;
 }
 
@@ -75,13 +74,14 @@ Document to_document(const std::vector<Trend>& trends, const Metric& metric, dou
           {"Changes on " + trend.machine, {{"Change"}, {"Benchmark", false, true}, {"Commit"}, {"Ratio", true}}});
     }
     courses.back().lines.push_back(
-        {{without_time_suffix(trend.name), std::to_string(trend.values.size()), metric.text(trend.values.front()),
+        {{trend.title(), std::to_string(trend.values.size()), metric.text(trend.values.front()),
           metric.text(trend.values.back()), sparkline(trend.values)}});
     series.push_back({{"name", trend.name},
                       {"machine", trend.machine},
                       {"runs", trend.values.size()},
                       {"first", trend.values.front()},
                       {"last", trend.values.back()}});
+    if (!trend.clock.empty()) series.back()["clock"] = trend.clock;
     document.cases.push_back(
         {trend.name, TestCase::Result::kPassed, counted(trend.changes.size(), "change") + " on " + trend.machine});
     for (const ChangePoint& change : trend.changes) add_change(trend, change, metric, document.tables.back(), changes);

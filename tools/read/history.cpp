@@ -10,7 +10,6 @@
 #include <tuple>
 #include <unordered_set>
 
-#include "results/clocks.hpp"
 #include "results/formats.hpp"
 #include "tools/model/programs.hpp"
 #include "tools/read/json_reader.hpp"
@@ -252,10 +251,6 @@ History read_history(const std::string& folder, const std::string& metric) {
   History history = read_index(folder);
   read_rows(history, metric);
   if (has_several_programs(history.runs) && share_a_name(history.runs)) std::ranges::for_each(history.runs, qualify);
-  std::vector<Run*> runs;
-  for (Run& run : history.runs) runs.push_back(&run);
-  if (const std::size_t dropped = metric == kKernelTime ? 0 : keep_namesakes_to_one_clock(runs); dropped > 0)
-    history.warnings.push_back(note_on_dropped_kernel_times(dropped));
   if (!history.runs.empty()) return history;
   throw InputError(folder + ": the history has no run that can be read" +
                    (history.warnings.empty() ? "" : "; " + history.warnings[0]));

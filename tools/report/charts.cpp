@@ -272,10 +272,7 @@ std::optional<Chart> roofline_of(const Run& run) {
 
 Chart trend_of(const Trend& trend) {
   constexpr std::size_t kMostMarks = 60;
-  Chart chart{without_time_suffix(trend.name),
-              kBestTime,
-              "commit",
-              {{trend.machine, {}, true, trend.values.size() <= kMostMarks}}};
+  Chart chart{trend.title(), kBestTime, "commit", {{trend.machine, {}, true, trend.values.size() <= kMostMarks}}};
   for (std::size_t n = 0; n < trend.values.size(); ++n) {
     chart.curves[0].points.push_back(
         {.x = static_cast<double>(n), .y = trend.values[n], .label = when(*trend.runs[n]).substr(0, 10)});

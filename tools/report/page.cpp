@@ -201,10 +201,10 @@ std::string trends_html(std::vector<Trend> trends, Figures& figures) {
   for (const Trend& trend : trends) {
     if (charts.size() < kMostTrends) charts.push_back(trend_of(trend));
     for (const ChangePoint& change : trend.changes) {
-      changes += "<li>" +
-                 xml(fmt::format("{}: {}× at {}", without_time_suffix(trend.name), ratio_text(change.ratio),
-                                 when(*trend.runs[change.index]))) +
-                 "</li>";
+      changes +=
+          "<li>" +
+          xml(fmt::format("{}: {}× at {}", trend.title(), ratio_text(change.ratio), when(*trend.runs[change.index]))) +
+          "</li>";
     }
   }
   return fmt::format(
