@@ -158,6 +158,7 @@ void put_odd_ones_first(std::vector<CardHealth>& cards) {
 
 void require_sound(const KnownFigures& known, const std::string& file) {
   constexpr double kSlowestRate = 1e8;  // Far under any card's, and far over a figure in GB/s or GFLOP/s.
+  constexpr double kFastestRate = 1e18;
   std::vector<std::string> names;
   for (const Check& check : checks_for({})) {
     if (check.spread > 0) names.push_back(check.name);
@@ -168,7 +169,7 @@ void require_sound(const KnownFigures& known, const std::string& file) {
       if (std::ranges::count(names, check) == 0)
         throw InputError(
             fmt::format("{}: '{}' of '{}' is none of the checks: {}", file, check, model, fmt::join(names, ", ")));
-      if (figures.empty() || std::ranges::min(figures) < kSlowestRate)
+      if (figures.empty() || std::ranges::min(figures) < kSlowestRate || std::ranges::max(figures) > kFastestRate)
         throw InputError(
             fmt::format("{}: '{}' of '{}' needs figures in bytes or flops a second, such as 3e12", file, check, model));
     }

@@ -21,6 +21,7 @@
 #include "bench/health/print.hpp"
 #include "known_figures.hpp"
 #include "results/file.hpp"
+#include "results/formats.hpp"
 
 namespace warpmark::health {
 namespace {
@@ -90,7 +91,11 @@ int add_run(const Request& request) {
   if (folder != nullptr) flock(dirfd(folder), LOCK_EX);
   KnownFigures known = std::filesystem::exists(request.bands) ? figures_in(request.bands) : KnownFigures();
   const std::vector<CardHealth> cards =
-      read_json(request.run_to_add, "the result of --health", [](const nlohmann::json& json) {
+      read_json(request.run_to_add, "the result of --health", [&](const nlohmann::json& json) {
+        Run run{.source = request.run_to_add};
+        take_context(json.at("context"), run);  // Refuses a newer format.
+        if (!json["context"].contains("health"))
+          throw InputError(request.run_to_add + ": this run was made without --health");
         std::vector<CardHealth> all{health_of(json.at("context").at("health").at(0))};
         for (std::size_t n = 1; n < json["context"]["health"].size(); ++n)
           all.push_back(health_of(json["context"]["health"][n]));

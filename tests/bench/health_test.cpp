@@ -114,7 +114,8 @@ TEST_F(Verdicts, OneCommandAddsARunToAFileOfBandsOnce) {
   CardHealth edited = judged({{"DRAM", 1e9}});
   edited.verdict = Health::kFine;
   EXPECT_THAT(add(file_of(edited)).err, HasSubstr("no good figure for 'DRAM'"));
-  EXPECT_THAT(add(R"({"context": {}})").err, HasSubstr("not the result of --health"));
+  EXPECT_THAT(add(R"({"context": {}})").err, HasSubstr("made without --health"));
+  EXPECT_THAT(add(R"({"context": {"warpmark_format": 2}})").err, HasSubstr("a newer Warpmark"));
   EXPECT_EQ(nlohmann::json::parse(test::read_file(scratch.path("bands.json")))["A100"]["DRAM"],
             nlohmann::json({1.38e12, 1.4e12}));
 }
@@ -123,6 +124,7 @@ TEST(HealthCommand, AMistakeInAFileOfBandsIsNamed) {
   const test::Scratch scratch;
   const std::map<std::string, std::string> causes{{R"({"A": {"dram": [3e12]}})", "none of the checks: DRAM, L2"},
                                                   {R"({"A": {"DRAM": [250]}})", "in bytes or flops a second"},
+                                                  {R"({"A": {"DRAM": [1e308]}})", "in bytes or flops a second"},
                                                   {R"({"A": {}, "B": {}, "A": {}})", R"("A" stands twice)"},
                                                   {R"({"A": {"L2": [3e12]}, "B": {"L2": [3e12]}})", "no usable GPU"}};
   for (const auto& [text, cause] : causes) {
