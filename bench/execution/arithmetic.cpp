@@ -43,8 +43,8 @@ Claim in_double(const char* taught, double low, double high, Claim::Cards cards)
           .over = kAdd,
           .low = low,
           .high = high,
-          .source = source::kAoyama,
-          .cards = cards};
+          .cards = cards,
+          .source = source::kAoyama};
 }
 
 template <typename T>

@@ -214,7 +214,6 @@ const Family kHimeno(
                     "turn. One pass a sweep must move 14 words a point, so only several sweeps a pass can beat the "
                     "DRAM's bound.",
      .headline = true,
-     .quoted_variant = "Fused",
      .tuning_axes = {"block", "kernel", "overlap"},
      .claims =
          {{.taught = "A shared-memory tile does little for a stencil, since L1 already does the same.",
@@ -245,16 +244,16 @@ const Family kHimeno(
            .over = "Himeno<float>/OpenAcc/size:M",
            .low = 0.6,
            .high = 1.01,
-           .source = source::kAoyama,
-           .range_is_taught = true},
+           .range_is_taught = true,
+           .source = source::kAoyama},
           {.taught =
                "In Fortran the stencil runs 1.9 to 3.5 times as fast as in C (here the same loops in both, by GCC).",
            .row = "Himeno<float>/CpuSerial/size:M",
            .over = "Himeno<float>/FortranCpu/size:M",
            .low = 1.9,
            .high = 3.5,
-           .source = source::kAoyama,
-           .range_is_taught = true},
+           .range_is_taught = true,
+           .source = source::kAoyama},
           {.taught = "Computing the interior meanwhile hides the halo exchange between two GPUs.",
            .row = "Himeno<float>/Distributed/size:L/scaling:weak/ranks:2/kernel:fused/overlap:on",
            .metric = "exposed_communication_pct",
@@ -267,7 +266,8 @@ const Family kHimeno(
      .counter = "dram_bytes",
      .code = code_in("kernels/himeno/ports.cu",
                      {{"Slow: the first port, before cuBLAS sums and adds", {"residual_flat"}},
-                      {"Fast: one kernel for a whole sweep", {"update_pack"}, "kernels/himeno/fused.cu"}})},
+                      {"Fast: one kernel for a whole sweep", {"update_pack"}, "kernels/himeno/fused.cu"}}),
+     .quoted_variant = "Fused"},
     add_rows<float>, add_rows<double>);
 
 }  // namespace

@@ -41,8 +41,8 @@ const Family kFamily(
                  .row = "Bidirectional/InTurn/size:256MiB",
                  .over = "Bidirectional/AtOnce/size:256MiB",
                  .low = 1.2,
-                 .source = source::kStringhini,
-                 .judges_host = true}},
+                 .judges_host = true,
+                 .source = source::kStringhini}},
      .order = 530,
      .code = code_in("bench/transfer/bidirectional.cpp", {{"Slow on one stream, fast on two", {"both_ways"}}})},
     [](Rows& rows) {

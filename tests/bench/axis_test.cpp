@@ -51,6 +51,28 @@ TEST(Axis, AValueThatTheTypeOrTheLimitsRuleOutIsNeverPassedOn) {
               ElementsAre("n:3 no n:3 is compiled in here"));
 }
 
+TEST(Axis, EachNumberHasANameOfItsOwn) {
+  EXPECT_THAT(outcomes(Axis<std::int8_t>("n", {65, -5})), ElementsAre("n:65 65", "n:-5 -5"));
+  EXPECT_THAT(outcomes(Axis<std::uint8_t>("n", {1}), {{"n", {"7"}}}), ElementsAre("n:7 7"));
+  EXPECT_THAT(outcomes(Axis("p", {0.5}), {{"p", {"0.1234567", "0.1234568"}}}),
+              ElementsAre(HasSubstr("p:0.1234567 "), HasSubstr("p:0.1234568 ")));
+  EXPECT_THAT(outcomes(Axis<long>("n", {1}), {{"n", {"9007199254740993"}}}), ElementsAre(HasSubstr("n takes")));
+}
+
+TEST(Axis, AValueThatTheMethodWouldGetAsAnotherIsNeverPassedOn) {
+  struct Narrow : GpuFixture {
+    void see(benchmark::State& /*state*/, int /*bytes*/, const unsigned& /*count*/) const {}
+  };
+  const auto runs = [](const std::string& size, const std::string& count) {
+    Rows rows("F", {}, nullptr, {{"size", {size}}, {"count", {count}}});
+    rows.add("V", &Narrow::see, FixedAxis{"op", "sum"}, byte_sizes("size", {kKiB}), Axis("count", {1.0}));
+    return rows.specs().at(0).why_not.empty();
+  };
+  EXPECT_TRUE(runs("1GiB", "4294967295"));
+  EXPECT_FALSE(runs("2GiB", "1"));
+  for (const char* count : {"-1", "1.5", "4GiB"}) EXPECT_FALSE(runs("1KiB", count)) << count;
+}
+
 TEST(Axis, CanBeTemplateArguments) {
   const auto tiles = template_axis<8, 16>("tile", [](auto tile) { return std::array<int, tile * tile>().size(); });
   EXPECT_THAT(outcomes(tiles), ElementsAre("tile:8 64", "tile:16 256"));

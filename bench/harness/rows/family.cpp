@@ -30,10 +30,11 @@ std::vector<detail::RowSpec> one_for_each_name(const std::vector<detail::RowSpec
 }  // namespace
 
 void Rows::keep(std::string_view type, const std::string& variant, bool needs_gpu, const detail::AxisProduct& product,
-                const Body& body) {
+                const Body& body, bool (*method_takes)(const std::any* values)) {
   for (const detail::AxisProduct::Combination& each : product.combinations()) {
     std::string name = concat(family_, type.empty() ? "" : concat("<", type, ">"), "/", variant);
     for (const FixedAxis& label : each.labels) name += concat("/", label.name, ":", label.value);
+    const bool would_change = each.undeclared_values > 0 && each.why_not.empty() && !method_takes(each.values.data());
     specs_.push_back({.name = name,
                       .needs_gpu = needs_gpu,
                       .on_all_ranks = product.on_all_ranks(),
@@ -42,7 +43,7 @@ void Rows::keep(std::string_view type, const std::string& variant, bool needs_gp
                       .variant = variant,
                       .axes = each.labels,
                       .undeclared_values = each.undeclared_values,
-                      .why_not = each.why_not});
+                      .why_not = would_change ? "a parameter of its method cannot hold that value" : each.why_not});
   }
 }
 

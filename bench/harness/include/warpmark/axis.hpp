@@ -68,4 +68,20 @@ struct FixedAxis {
 /// An axis of sizes in bytes, which stand in names as `4KiB` or `1GiB`.
 Choice<std::size_t> byte_sizes(std::string name, std::initializer_list<std::size_t> sizes, AxisLimits limits = {});
 
+/// An axis of template arguments. `pick` gets each as a `std::integral_constant`, and the fixture gets what it returns,
+/// which is most often a kernel: `template_axis<16, 32>("tile", [](auto tile) { return &tiled<tile>; })`.
+template <auto... Values, typename Pick>
+auto template_axis(std::string name, Pick pick) {
+  using Picked = std::common_type_t<decltype(pick(std::integral_constant<decltype(Values), Values>{}))...>;
+  return Choice<Picked>(std::move(name),
+                        {{concat(Values), pick(std::integral_constant<decltype(Values), Values>{})}...});
+}
+
+/// The same for types, which stand in names by `kTypeName`, and come as `std::type_identity<T>`.
+template <typename... Types, typename Pick>
+auto template_axis(std::string name, Pick pick) {
+  using Picked = std::common_type_t<decltype(pick(std::type_identity<Types>{}))...>;
+  return Choice<Picked>(std::move(name), {{kTypeName<Types>, pick(std::type_identity<Types>{})}...});
+}
+
 }  // namespace warpmark

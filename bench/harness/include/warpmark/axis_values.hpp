@@ -31,9 +31,19 @@ std::string size_label(std::size_t bytes);
 /// Empty if the number will do. Else what the axis takes, as in "a power of two from 1 to 32".
 std::string broken_limits(std::optional<double> number, const AxisLimits& limits);
 
+/// A value as it stands in a name. A stream would take a number of one byte for a character.
+template <typename Value>
+std::string label_of(const Value& value) {
+  if constexpr (std::is_same_v<Value, signed char> || std::is_same_v<Value, unsigned char>) {
+    return concat(+value);
+  } else {
+    return concat(value);
+  }
+}
+
 template <typename Number>
 AxisLimits limits_of(AxisLimits limits) {
-  constexpr double kExact = 0x1p53;
+  constexpr double kExact = 0x1p53 - 1;
   limits.low = std::max(limits.low, std::max(-kExact, static_cast<double>(std::numeric_limits<Number>::lowest())));
   limits.high = std::min(limits.high, std::min(kExact, static_cast<double>(std::numeric_limits<Number>::max())));
   if (std::is_integral_v<Number>) limits.multiple_of = std::max<std::size_t>(limits.multiple_of, 1);
@@ -43,7 +53,8 @@ AxisLimits limits_of(AxisLimits limits) {
 template <typename Value>
 AxisPoint point_for(const Axis<Value>& axis, const std::string& text) {
   const auto declared = [&](const std::string& label) {
-    return std::find_if(axis.values.begin(), axis.values.end(), [&](const Value& own) { return concat(own) == label; });
+    return std::find_if(axis.values.begin(), axis.values.end(),
+                        [&](const Value& own) { return label_of(own) == label; });
   };
   if (const auto own = declared(text); own != axis.values.end()) return {text, std::make_any<Value>(*own), true};
 
@@ -59,7 +70,9 @@ AxisPoint point_for(const Axis<Value>& axis, const std::string& text) {
         return {size_label(number), Value{size_label(number), number},
                 declared(size_label(number)) != axis.values.end()};
       } else {
-        return {concat(number), number, declared(concat(number)) != axis.values.end()};
+        // A label has six digits, which may be too few to tell it from its neighbour.
+        const std::string label = number_in(label_of(number)) == given ? label_of(number) : text;
+        return {label, number, declared(label) != axis.values.end()};
       }
     }
   }
@@ -73,7 +86,7 @@ std::vector<AxisPoint> points_of(const Axis<Value>& axis, const AxisTexts& texts
     for (const std::string& text : given->second) points.push_back(point_for(axis, text));
   } else {
     for (const Value& value : axis.values)
-      points.push_back({axis.name.empty() ? "" : concat(value), std::make_any<Value>(value), true});
+      points.push_back({axis.name.empty() ? "" : label_of(value), std::make_any<Value>(value), true});
   }
   return points;
 }

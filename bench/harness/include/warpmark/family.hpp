@@ -31,8 +31,6 @@ struct Claim {
   double low = 0;
   double high = std::numeric_limits<double>::infinity();
 
-  /// Who teaches it, by author and title.
-  std::string source{};
   /// For which cards or years it was taught, in words.
   std::string era{};
   /// The teaching itself has these figures. Otherwise they are the author's reading of its words.
@@ -41,6 +39,8 @@ struct Claim {
   enum class Cards { kAll, kConsumer, kDataCentre } cards = Cards::kAll;
   /// It is about the host or its link, so a verdict says whether the run was in a virtual machine.
   bool judges_host = false;
+  /// Who teaches it, by author and title.
+  std::string source{};
 };
 
 /// `--name` if `value` is empty, else `--name=value`.
@@ -55,8 +55,6 @@ struct About {
   std::string group{};
   std::string explanation{};
   bool headline = false;
-  /// The variant whose FLOP/s the console names as the score.
-  std::string quoted_variant{};
   /// The axes that only tune a variant. Rows that differ in no other axis do the same job.
   std::vector<std::string> tuning_axes{};
   std::vector<Claim> claims{};
@@ -76,6 +74,9 @@ struct About {
     std::string file{};
     std::vector<Excerpt> excerpts{};
   } code{};
+
+  /// The variant whose FLOP/s the console names as the score.
+  std::string quoted_variant{};
 };
 
 class Team;
@@ -156,11 +157,12 @@ class Rows {
       const auto call = [&](const auto&... arguments) { std::invoke(method, fixture, state, arguments...); };
       fixture.run_case(state, [&] { std::apply(call, detail::arguments_of<Axes...>(values)); });
     };
-    keep(kTypeName<typename detail::ElementOf<Fixture>::Type>, variant, needs_gpu, product, body);
+    keep(kTypeName<typename detail::ElementOf<Fixture>::Type>, variant, needs_gpu, product, body,
+         detail::Parameters<Signature, Axes...>::take);
   }
 
   void keep(std::string_view type, const std::string& variant, bool needs_gpu, const detail::AxisProduct& product,
-            const Body& body);
+            const Body& body, bool (*method_takes)(const std::any* values));
 
   std::string family_;
   detail::FlagValues flags_;

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <any>
+#include <limits>
 #include <string>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -70,5 +72,34 @@ template <typename... Axes>
 auto arguments_of(const std::any* values) {
   return arguments_at<Axes...>(values, std::index_sequence_for<Axes...>{});
 }
+
+/// False for a number that would reach a parameter of this type as another number.
+template <typename Parameter, typename Value>
+bool fits(const Value& value) {
+  if constexpr (std::is_same_v<Value, Named<std::size_t>>) {
+    return fits<Parameter>(value.value);
+  } else if constexpr (std::is_integral_v<Parameter> && std::is_arithmetic_v<Value>) {
+    const long double number = value;
+    return number >= std::numeric_limits<Parameter>::lowest() && number <= std::numeric_limits<Parameter>::max() &&
+           number == static_cast<Parameter>(value);
+  } else {
+    return true;
+  }
+}
+
+/// Whether the parameters of a fixture's method can hold a value of each axis.
+template <typename Signature, typename... Axes>
+struct Parameters {
+  static bool take(const std::any* /*values*/) { return true; }
+};
+template <typename Result, typename State, typename... Types, bool IsNoexcept, typename... Axes>
+struct Parameters<Result(State, Types...) noexcept(IsNoexcept), Axes...> {
+  static bool take(const std::any* values) {
+    return std::apply([](const auto&... value) { return (fits<std::remove_cvref_t<Types>>(value) && ...); },
+                      arguments_of<Axes...>(values));
+  }
+};
+template <typename Result, typename... Types, bool IsNoexcept, typename... Axes>
+struct Parameters<Result(Types...) const noexcept(IsNoexcept), Axes...> : Parameters<Result(Types...), Axes...> {};
 
 }  // namespace warpmark::detail
