@@ -79,10 +79,17 @@ __global__ void many_block_sums(const float* in, float* totals) {
 
 // A second launch, since an atomic from each small block would be the bottleneck, and hide what the blocks do.
 template <typename T>
-__global__ void sum_parts(DeviceSpan<const T> parts, T* sum) {
+__global__ void __launch_bounds__(1024, 1) sum_parts(DeviceSpan<const T> parts, T* sum) {
+  constexpr int kInFlight = 16;  // Loads of a thread, since no other block hides their latency.
   T own = 0;
-#pragma unroll 16
-  for (std::size_t i = threadIdx.x; i < parts.size; i += blockDim.x) own += parts[i];
+  for (std::size_t first = threadIdx.x; first < parts.size; first += kInFlight * blockDim.x) {
+    T batch[kInFlight] = {};
+#pragma unroll
+    for (int n = 0; n < kInFlight; ++n) {
+      if (const std::size_t i = first + n * blockDim.x; i < parts.size) batch[n] = parts[i];
+    }
+    for (const T part : batch) own += part;
+  }
   own = block_sum(own);
   if (threadIdx.x == 0) *sum = own;
 }

@@ -21,7 +21,7 @@ inline const std::map<std::string, std::string> kKnownLimiters{
     {"Atomics<int>/Global/op:add/addresses:1", "atomics"},
     {"Atomics<int>/Global/op:cas/addresses:256", "atomics"},
     {"Atomics<int>/Shared/op:add/addresses:1", "shared memory"},
-    {"Attention<bf16>/Mma/length:8192/mask:none", "tensor cores"},
+    {"Attention<bf16>/Overlapped/length:8192/mask:none", "tensor cores"},
     {"Convolution<float>/SeveralPixels/size:8192/filter:3x3", "DRAM"},
     {"MatVec<bf16>/WideLoads/rows:28672/columns:8192", "DRAM"},
     {"RmsNorm<bf16>/Registers/rows:16384/columns:8192", "DRAM"},

@@ -97,6 +97,7 @@ TEST(Limiter, TellsWhyMultiprocessorsAreIdle) {
     return limiter_for(counts);
   };
   EXPECT_EQ(idle(0.004, 0.004, {{"sm__ctas_launched.sum", 4e5}}).name, "launch");
+  EXPECT_EQ(idle(0.03, 0.97, {{"sm__ctas_launched.sum", 4e6}}).name, "too few blocks");
   EXPECT_EQ(idle(0.67, 1, {{"sm__inst_issued.sum", 66}}).name, "too few blocks");
   EXPECT_EQ(idle(0.67, 1, {{"dram__bytes.sum", 90}}).name, "DRAM");
   EXPECT_EQ(idle(0.01, 1, {{"smsp__thread_inst_executed.sum", 1}, {stall("long_scoreboard"), 50}}).name, "latency");

@@ -88,7 +88,9 @@ Finding finding_in(const Load& load) {
   constexpr double kShortBlockSeconds = 5e-6;  // About two launches.
   const bool is_full = load.busy_pct >= kSaturatedPct;
   const std::string idle = fmt::format("multiprocessors are idle {:.0f}% of the time", 100 * (1 - load.mean_active));
-  if (!is_full && load.mean_active < 0.5 && load.block_seconds < kShortBlockSeconds)
+  // Many short blocks can hide a long one.
+  const bool few_do_all = load.most_active >= 0.8 && load.mean_active < 0.1 * load.most_active;
+  if (!is_full && !few_do_all && load.mean_active < 0.5 && load.block_seconds < kShortBlockSeconds)
     return {"launch", "the kernels are so short that " + idle, "fewer and longer kernels, or a graph"};
   const bool is_one_thread = !is_full && load.lanes < 2;
   if (load.mean_active < 0.8 * load.most_active && !is_one_thread && !(is_full && is_shared_by_all(load.kind)))
