@@ -10,7 +10,8 @@ sanitize() { compute-sanitizer --error-exitcode 1 --report-api-errors no --tool 
 # VectorAdd's one thread takes minutes when each of its loads is watched. Its other rows run the same kernel.
 left_out='Cpu|/Distributed/|(OpenAcc|OpenMpOffload)/|^VectorAdd.*/OneThread/'
 # The largest sorts and products have smaller rows too.
-left_out+='|^(Sort|TensorMatMul).*size:(1GiB|8192)|^Attention.*length:8192|^Convolution.*/(Plain|ConstantWeights)/.*15x15'
+left_out+='|^(Sort|TensorMatMul).*size:(1GiB|8192)|^MatMul.*/(Naive|SharedTiles)/size:[0-9]{4}'
+left_out+='|^Attention.*length:8192|^Convolution.*/(Plain|ConstantWeights)/.*15x15'
 
 sanitize memcheck ./kernels_test --gtest_brief=1 --gtest_filter='*OnGpu*'
 sanitize racecheck ./kernels_test --gtest_brief=1 --gtest_filter='SharedMemoryOnGpu.*'

@@ -58,7 +58,7 @@ const Family kFamily(
                       "ConstantWeights", source::kSlides),
                 gains("A shared tile with its halo beats loads through L1.", "ConstantWeights", "SharedTile"),
                 gains("Several pixels a thread save reads of that tile.", "SharedTile", "SeveralPixels"),
-                gains("Apply a separable filter in two passes.", "SeveralPixels", "Separable")},
+                gains("Apply a separable filter in two passes.", "Prefetched", "Separable")},
      .order = 395,
      .counter = "load_requests",
      .code = code_in("kernels/algorithms/convolution.cu",
@@ -74,6 +74,7 @@ const Family kFamily(
       add("ConstantWeights", Method::kConstantWeights);
       add("SharedTile", Method::kSharedTile);
       add("SeveralPixels", Method::kSeveralPixels);
+      add("Prefetched", Method::kPrefetched);
       add("Separable", Method::kSeparable);
     });
 

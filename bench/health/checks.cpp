@@ -112,17 +112,18 @@ std::vector<Check> checks_for(const Facts& card) {
   const auto link = share_of(link_rate(card.condition.newest_generation, card.condition.most_lanes), 0.6, 1,
                              "the card's fastest link");
   const std::string tensor_row = "TensorCores<half>/Mma";
+  // Processes take short turns on a card. Only a kernel of several milliseconds shows what the others take.
+  const std::string long_row = "LoadBalance<float>/Blocks";
   return {
       {"DRAM", "Bandwidth<float>/Kernel/op:copy/size:1GiB/width:16", "bytes_per_second",
        share_of(card.dram_rate, 0.65, 1, "its nominal rate"), kOnCard},
       {"L2", "Bandwidth<float>/Kernel/op:read/size:" + l2_size(card) + "/width:16", "bytes_per_second",
        share_of(64 * card.cycles_per_second, 0.15, 1, "64 bytes a cycle"), kOnCard},
-      {"arithmetic", "Arithmetic<float>/Throughput/op:fma", "flops_per_second",
-       share_of(card.float_flops, least, 1.2, "its nominal rate"), kOnCard},
+      {"arithmetic", long_row, "flops_per_second", share_of(card.float_flops, least, 1.2, "its nominal rate"), kOnCard},
       {"tensor cores", tensor_row, "flops_per_second", share_of(tensor_flops, least, 1.2, "its nominal rate"), kOnCard},
       {"sustained load", tensor_row, "flops_per_second", share_of(tensor_flops, least - 0.1, 1.2, "its nominal rate"),
        0.1, true},
-      {kSlowestCheck, "LoadBalance<float>/Blocks", "slowest_share_pct", Band{85, 100, "the share of the median one"}},
+      {kSlowestCheck, long_row, "slowest_share_pct", Band{85, 100, "the share of the median one"}},
       {"link to the card", "HostCopy/Pinned/op:to_device/size:256MiB", "bytes_per_second", link, kAcrossLink},
       {"link to the host", "HostCopy/Pinned/op:to_host/size:256MiB", "bytes_per_second", link, kAcrossLink},
       {"launch", "Launch/Queued/kernel:tiny/clock:events", "real_time", Band{0, 20e-6, "the same for any host"}}};

@@ -2,9 +2,12 @@
 // and the pixels into shared memory and then into registers.
 #include <cuda_pipeline_primitives.h>
 
+#include <cstdint>
+
 #include <warpmark/launch.cuh>
 
 #include "kernels/algorithms/convolution.hpp"
+#include "kernels/support/prefetch.cuh"
 
 namespace warpmark::convolution {
 namespace {
@@ -102,10 +105,23 @@ struct Tile {
   }
 };
 
+// While a block computes, it loads nothing. So it asks L2 for the pixels of a later block, and DRAM stays busy.
+__device__ void prefetch_tile(const Images& images, int rows_ahead) {
+  constexpr int kLinePixels = kCacheLineBytes / sizeof(float);
+  constexpr int kLinesOfRow = kBlockWidth / kLinePixels;
+  constexpr int kRows = kBlockHeight * kSeveral;
+  const int line = threadIdx.y * kBlockWidth + threadIdx.x;
+  const int x = blockIdx.x * kBlockWidth + line % kLinesOfRow * kLinePixels;
+  const int y = blockIdx.y * kRows + rows_ahead + line / kLinesOfRow;
+  if (line < kRows * kLinesOfRow && x < images.width && y < images.height)
+    prefetch_to_l2(images.in + std::int64_t{y} * images.width + x);
+}
+
 // A thread with several pixels reads a column of the tile into registers once, and uses it for all of them.
 template <int Side, int Pixels>
-__global__ void from_a_tile(Images images) {
+__global__ void from_a_tile(Images images, int rows_ahead) {
   __shared__ Tile<Side, Pixels> tile;
+  if (rows_ahead > 0) prefetch_tile(images, rows_ahead);
   tile.load(images);
   float sums[Pixels] = {};
 #pragma unroll Side < kLargestSide ? Side : 1
@@ -124,9 +140,10 @@ __global__ void from_a_tile(Images images) {
 
 // Along the rows and then along the columns: 2 × Side multiply-adds in place of Side × Side.
 template <int Side>
-__global__ void separably(Images images) {
+__global__ void separably(Images images, int rows_ahead) {
   __shared__ Tile<Side, kSeveral> tile;
   __shared__ float along_rows[Tile<Side, kSeveral>::kHeight][kBlockWidth];
+  prefetch_tile(images, rows_ahead);
   tile.load(images);
   for (int y = threadIdx.y; y < tile.kHeight; y += kBlockHeight) {
     float sum = 0;
@@ -152,9 +169,12 @@ void with_side(Method method, const Images& images, const float* weights, cudaSt
                           dim3(kBlockWidth, kBlockHeight)};
   if (method == Method::kPlain) launch(from_global_memory<Side, false>, shape, stream, images, weights);
   if (method == Method::kConstantWeights) launch(from_global_memory<Side, true>, shape, stream, images, weights);
-  if (method == Method::kSharedTile) launch(from_a_tile<Side, 1>, shape, stream, images);
-  if (method == Method::kSeveralPixels) launch(from_a_tile<Side, kSeveral>, shape, stream, images);
-  if (method == Method::kSeparable) launch(separably<Side>, shape, stream, images);
+  if (method == Method::kSharedTile) launch(from_a_tile<Side, 1>, shape, stream, images, 0);
+  if (method == Method::kSeveralPixels) launch(from_a_tile<Side, kSeveral>, shape, stream, images, 0);
+  // An eighth of L2. Lines from twice as far ahead are pushed out before their turn.
+  const int rows_ahead = device_attribute(cudaDevAttrL2CacheSize) / 8 / sizeof(float) / images.width;
+  if (method == Method::kPrefetched) launch(from_a_tile<Side, kSeveral>, shape, stream, images, rows_ahead);
+  if (method == Method::kSeparable) launch(separably<Side>, shape, stream, images, rows_ahead);
 }
 
 }  // namespace

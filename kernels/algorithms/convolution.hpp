@@ -7,7 +7,7 @@
 
 namespace warpmark::convolution {
 
-enum class Method { kPlain, kConstantWeights, kSharedTile, kSeveralPixels, kSeparable };
+enum class Method { kPlain, kConstantWeights, kSharedTile, kSeveralPixels, kPrefetched, kSeparable };
 
 /// A filter is the product of a row of taps and a column of taps, so that every method can apply it. The taps are whole
 /// numbers, whose sums are exact in any order, and are not symmetric, so that a filter that is turned round is wrong.

@@ -72,20 +72,27 @@ __device__ float unpacked(unsigned word, int n) { return __uint_as_float(word >>
 constexpr float kOntoX = 0x1p90F;
 constexpr float kOntoSum = 0x1p59F;
 
-constexpr int kInt4Rows = 8;  // Of a block. They share the loads of x, which is four times as large as a row.
+// Of a block. They share the loads of x, which is four times as large as a row. More do not fit 128 registers.
+constexpr int kInt4Rows = 14;
 constexpr int kInt4Warps = 2;
 
-__global__ void __launch_bounds__(kInt4Warps* kWarpSize, 12) in_four_bits(Int4Weights weights, Vectors v) {
+__global__ void __launch_bounds__(kInt4Warps* kWarpSize, 8) in_four_bits(Int4Weights weights, Vectors v) {
   constexpr int kWeightsPerLoad = Pack<unsigned>::kSize * kWeightsPerWord;
   float sums[kInt4Rows] = {};
   for (unsigned first = threadIdx.x * kWeightsPerLoad; first < v.columns; first += blockDim.x * kWeightsPerLoad) {
     Pack<unsigned> words[kInt4Rows];
     Bf16 scales[kInt4Rows];
+    const std::size_t at = std::size_t{blockIdx.x} * kInt4Rows * v.columns + first;
+    const unsigned* row_words = weights.words + at / kWeightsPerWord;
+    const Bf16* row_scale = weights.scales + at / kGroup;
 #pragma unroll
     for (int r = 0; r < kInt4Rows; ++r) {
-      const std::size_t row = min(static_cast<int>(blockIdx.x) * kInt4Rows + r, v.rows - 1);
-      words[r] = load_streaming(weights.words + row * (v.columns / kWeightsPerWord) + first / kWeightsPerWord);
-      scales[r] = weights.scales[row * (v.columns / kGroup) + first / kGroup];
+      words[r] = load_streaming(row_words);
+      scales[r] = *row_scale;
+      if (blockIdx.x * kInt4Rows + r + 1 < v.rows) {  // Past the end, the last row is read again.
+        row_words += v.columns / kWeightsPerWord;
+        row_scale += v.columns / kGroup;
+      }
     }
     float products[kInt4Rows] = {};
     float sum_of_x = 0;  // Each weight's - 8 is taken care of at once, for all rows.

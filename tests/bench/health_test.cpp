@@ -31,10 +31,12 @@ class Verdicts : public testing::Test {
     for (const auto& [name, figure] : changed) figures[name] = figure;
     std::array<warpmark::Run, 2> runs;
     for (const Check& check : checks_for(card)) {
-      Row row{check.row + "/manual_time"};
+      std::vector<Row>& rows = runs[check.is_sustained ? 1 : 0].rows;
+      const std::string name = check.row + "/manual_time";
+      if (std::ranges::count(rows, name, &Row::name) == 0) rows.push_back({name});
+      Row& row = *std::ranges::find(rows, name, &Row::name);
       row.metrics[check.metric].samples = {figures.at(check.name)};
       if (figures.at(check.name) <= 0) row.status = figures.at(check.name) == 0 ? Status::kSkipped : Status::kFailed;
-      runs[check.is_sustained ? 1 : 0].rows.push_back(row);
     }
     return judge(card, known, runs[0], runs[1]);
   }

@@ -130,7 +130,7 @@ void expect_convolution(int width, int height, int side) {
   const DeviceBuffer<float> weights(weights_of(side));
   set_constant_filter(side);
   using enum Method;
-  for_each_method({kPlain, kConstantWeights, kSharedTile, kSeveralPixels, kSeparable}, [&](Method method) {
+  for_each_method({kPlain, kConstantWeights, kSharedTile, kSeveralPixels, kPrefetched, kSeparable}, [&](Method method) {
     DeviceBuffer<float> out(in.size());
     convolve(method, {in.data(), out.data(), width, height, side}, weights.data(), nullptr);
     EXPECT_EQ(matches(out, [&](std::size_t i) { return convolved(in, width, height, side, i); }).problem(), "") << side;
