@@ -23,6 +23,9 @@ std::optional<Band> share_of(double nominal, double low, double high, const char
 
 /// What `mma` does in a multiprocessor's cycle, in half with sums in float. 0 if that is not known.
 double tensor_flops_per_cycle(const Facts& card) {
+  for (const char* cut_down : {" A10G", " H20", " L2", " L20", " L40"}) {
+    if (card.model.ends_with(cut_down) || has(card.model, concat(cut_down, "-").c_str())) return 0;
+  }
   if (card.capability == 80) return 2048;
   if (card.capability == 90) return 2500;  // Its full 4,096 need wgmma.
   if (card.capability == 75 && !has(card.model, "RTX") && !card.model.ends_with("T4"))
@@ -67,7 +70,7 @@ std::vector<std::string> causes_in(const Facts& card, const std::vector<HealthCh
   std::vector<std::string> causes;
   if (now.memory_errors > 0U) causes.emplace_back("its memory has had errors that could not be corrected");
   if (now.processes > 0 || now.busy_pct > 10) causes.emplace_back("another process is using the card");
-  if (now.is_hot) causes.emplace_back("it lowers its clock because of heat");
+  if (!now.slowdown.empty()) causes.push_back("it lowers its clock because of " + now.slowdown);
   if (now.power_limit > 0 && now.power_limit < 0.98 * now.usual_power_limit)
     causes.push_back(
         fmt::format("its power limit is lowered to {:.0f} W, from {:.0f}", now.power_limit, now.usual_power_limit));
@@ -104,7 +107,7 @@ std::string l2_size(const Facts& card) {
   return detail::size_label(std::clamp(std::bit_floor(card.l2_bytes / 2), 256 * kKiB, 4 * kMiB));
 }
 
-std::vector<Check> checks_for(const Facts& card) {
+std::vector<Check> checks_for(const Facts& card, const Run& burst) {
   // A card that lives on the power of its slot cannot hold its nominal clock under load.
   const bool is_frugal = card.condition.usual_power_limit > 0 && card.condition.usual_power_limit <= 75;
   const double least = is_frugal ? 0.4 : 0.7;
@@ -112,6 +115,8 @@ std::vector<Check> checks_for(const Facts& card) {
   const auto link = share_of(link_rate(card.condition.newest_generation, card.condition.most_lanes), 0.6, 1,
                              "the card's fastest link");
   const std::string tensor_row = "TensorCores<half>/Mma";
+  const Row* const in_a_burst = row_of(burst, tensor_row);
+  const double burst_flops = in_a_burst == nullptr ? 0 : in_a_burst->centre("flops_per_second").value_or(0);
   // Processes take short turns on a card. Only a kernel of several milliseconds shows what the others take.
   const std::string long_row = "LoadBalance<float>/Blocks";
   return {
@@ -121,7 +126,7 @@ std::vector<Check> checks_for(const Facts& card) {
        share_of(64 * card.cycles_per_second, 0.15, 1, "64 bytes a cycle"), kOnCard},
       {"arithmetic", long_row, "flops_per_second", share_of(card.float_flops, least, 1.2, "its nominal rate"), kOnCard},
       {"tensor cores", tensor_row, "flops_per_second", share_of(tensor_flops, least, 1.2, "its nominal rate"), kOnCard},
-      {"sustained load", tensor_row, "flops_per_second", share_of(tensor_flops, least - 0.1, 1.2, "its nominal rate"),
+      {"sustained load", tensor_row, "flops_per_second", share_of(burst_flops, least, 1.1, "its rate in a burst"),
        0.1, true},
       {kSlowestCheck, long_row, "slowest_share_pct", Band{85, 100, "the share of the median one"}},
       {"link to the card", "HostCopy/Pinned/op:to_device/size:256MiB", "bytes_per_second", link, kAcrossLink},
@@ -131,7 +136,7 @@ std::vector<Check> checks_for(const Facts& card) {
 
 CardHealth judge(const Facts& card, const KnownFigures& known, const Run& burst, const Run& sustained) {
   CardHealth health{card.model, ""};
-  for (const Check& check : checks_for(card))
+  for (const Check& check : checks_for(card, burst))
     health.checks.push_back(outcome_of(check, band_for(check, card.model, known),
                                        row_of(check.is_sustained ? sustained : burst, check.row)));
   if (const auto errors = card.condition.memory_errors) {
@@ -151,6 +156,7 @@ void put_odd_ones_first(std::vector<CardHealth>& cards) {
     const auto [share, check] = against_neighbours(card, cards);
     if (share < 1 - kOnCard)
       card.causes.push_back(fmt::format("{} is at {:.0f}% of the median card here", check, 100 * share));
+    if (share < 1 - 2 * kOnCard) card.verdict = std::min(card.verdict, Health::kSlow);
     ordered.emplace(std::pair(card.verdict, share), std::move(card));
   }
   cards.clear();

@@ -33,11 +33,14 @@ struct Check {
   /// How far a healthy card's figure may be from the median of the known ones. 0 if known figures are of no use.
   double spread = 0;
   bool is_sustained = false;
+
+  [[nodiscard]] bool is_of_link() const { return name.starts_with("link"); }
 };
 
 inline constexpr const char* kSlowestCheck = "slowest multiprocessor";
 
-std::vector<Check> checks_for(const Facts& card);
+/// `burst` has the rows that ran in bursts, once they have.
+std::vector<Check> checks_for(const Facts& card, const Run& burst = {});
 
 /// The size of the array that L2 is to hold, as it stands in a row's name.
 std::string l2_size(const Facts& card);
@@ -46,7 +49,7 @@ std::string l2_size(const Facts& card);
 CardHealth judge(const Facts& card, const KnownFigures& known, const Run& burst, const Run& sustained);
 
 /// The odd ones first: by their verdict, and then by how far they trail the others of their model. One that is in its
-/// bands but well behind its neighbours gets that as a cause.
+/// bands but well behind its neighbours gets that as a cause, and is slow if it is far behind.
 void put_odd_ones_first(std::vector<CardHealth>& cards);
 
 /// Throws `InputError` for a card that should not set an example.

@@ -1,9 +1,7 @@
 #include "bench/health/command.hpp"
 
 #include <CLI/CLI.hpp>
-#include <dirent.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <array>
@@ -14,10 +12,10 @@
 
 #include <warpmark/device.hpp>
 #include <warpmark/error.hpp>
-#include <warpmark/handles.hpp>
 
 #include "bench/harness/process/terminal.hpp"
 #include "bench/health/examine.hpp"
+#include "bench/health/folder_lock.hpp"
 #include "bench/health/print.hpp"
 #include "known_figures.hpp"
 #include "results/file.hpp"
@@ -86,9 +84,7 @@ KnownFigures figures_in(const std::string& path) {
 int add_run(const Request& request) {
   require_writable(request.bands);
   // Several may add at once. The file is replaced as it is written, so the lock is on its folder.
-  Owned<DIR*, closedir> folder;
-  *folder.put() = opendir(std::filesystem::absolute(request.bands).parent_path().c_str());
-  if (folder != nullptr) flock(dirfd(folder), LOCK_EX);
+  const FolderLock lock(std::filesystem::absolute(request.bands).parent_path());
   KnownFigures known = std::filesystem::exists(request.bands) ? figures_in(request.bands) : KnownFigures();
   const std::vector<CardHealth> cards =
       read_json(request.run_to_add, "the result of --health", [&](const nlohmann::json& json) {
@@ -122,7 +118,7 @@ int check_cards(const Request& request, Team& team) {
       known[model].merge(checks);  // The user's figures stay as they are.
     if (team.rank() == 0 && !request.out.empty()) require_writable(request.out);
   });
-  const int device = request.device.value_or(team.local_rank());
+  const int device = request.device.value_or(team.local_rank() % std::max(visible_devices(), 1));
   Examined own{};
   try {
     if (team.rank() == 0) say("checking takes under a minute");

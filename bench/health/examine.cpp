@@ -10,6 +10,7 @@
 #include <warpmark/error.hpp>
 
 #include "bench/harness/device/gpu.hpp"
+#include "bench/health/folder_lock.hpp"
 #include "kernels/ranks/launcher.hpp"
 #include "results/collector.hpp"
 #include "results/pattern.hpp"
@@ -78,7 +79,11 @@ Examined examine(int device, const KnownFigures& known) {
   card.condition = monitor.condition();
   std::vector<std::string> in_bursts;
   std::vector<std::string> sustained;
-  for (const Check& check : checks_for(card)) (check.is_sustained ? sustained : in_bursts).push_back(check.row);
+  std::vector<std::string> across_link;
+  for (const Check& check : checks_for(card)) {
+    auto& rows = check.is_of_link() ? across_link : in_bursts;
+    (check.is_sustained ? sustained : rows).push_back(check.row);
+  }
 
   Json burst_file;
   Json sustained_file;
@@ -89,12 +94,18 @@ Examined examine(int device, const KnownFigures& known) {
         const Condition now = monitor.condition();
         card.condition.lanes = std::max(card.condition.lanes, now.lanes);
         card.condition.memory_errors = std::max(card.condition.memory_errors, now.memory_errors);
-        card.condition.is_hot = card.condition.is_hot || now.is_hot;
+        if (!now.slowdown.empty()) card.condition.slowdown = now.slowdown;
       }
     });
     const std::string on_device = fmt::format("--device={}", device);
     burst_file =
         run_rows(in_bursts, {on_device, fmt::format("--axis=size={},256MiB,1GiB", l2_size(card))}, kPatienceSeconds);
+    {
+      // Cards may share a switch on their way to the host, so the checks on one host take turns.
+      const FolderLock turn(std::filesystem::temp_directory_path());
+      const Json link_file = run_rows(across_link, {on_device}, kPatienceSeconds);
+      for (const Json& row : link_file.at("benchmarks")) burst_file["benchmarks"].push_back(row);
+    }
     sustained_file =
         run_rows(sustained, {on_device, fmt::format("--sustained={}", kSustainedSeconds)}, kPatienceSeconds);
   }

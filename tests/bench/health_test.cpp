@@ -79,6 +79,23 @@ TEST_F(Verdicts, EveryCheckCanFailTheCard) {
   EXPECT_EQ(judged().verdict, Health::kWrong);
 }
 
+TEST_F(Verdicts, ACardWhoseTensorRateIsUnknownMustStillHoldItsOwn) {
+  for (const char* model : {"NVIDIA A10G", "NVIDIA H20-3e", "NVIDIA L40"}) {
+    card.model = model;
+    EXPECT_EQ(judged({{"tensor cores", 100e12}, {"sustained load", 75e12}}).verdict, Health::kFine) << model;
+    EXPECT_EQ(judged({{"tensor cores", 100e12}, {"sustained load", 65e12}}).verdict, Health::kSlow) << model;
+  }
+  card.model = "NVIDIA H200";
+  EXPECT_EQ(judged({{"tensor cores", 100e12}}).verdict, Health::kSlow);
+}
+
+TEST_F(Verdicts, ACardFarBehindItsNeighboursIsSlowThoughInItsBands) {
+  std::vector<CardHealth> cards{judged(), judged({{"DRAM", 1.05e12}}), judged()};
+  ASSERT_EQ(cards[1].verdict, Health::kFine);
+  put_odd_ones_first(cards);
+  EXPECT_THAT(printed(cards), testing::StartsWith(", A100: slow. Likely cause: DRAM is at 76%"));
+}
+
 TEST_F(Verdicts, ALinkIsHeldToWhatTheCardCouldDoAndWithoutNvmlIsSaidToBeUnjudged) {
   card.condition.lanes = 8;
   EXPECT_THAT(printed({judged({{"link to the card", 12e9}})}), HasSubstr("Likely cause: its link has 8 of 16 lanes"));

@@ -91,14 +91,27 @@ TEST(Limiter, AnAtomicForEachLoadIsBlamedAndOneForEachBlockIsNot) {
   EXPECT_EQ(with(64), "latency");
 }
 
+TEST(Limiter, LocalMemoryIsBlamedWhereItIsMostOfWhatWarpsWaitFor) {
+  const auto with = [](double global_sectors, const char* waits) {
+    return limiter_for({{"l1tex__t_bytes_pipe_lsu_mem_local_op_ld.sum", 3200},
+                        {"l1tex__t_bytes_pipe_lsu_mem_local_op_st.sum", 0},
+                        {global("sectors", "ld"), global_sectors},
+                        {stall(waits), 50}})
+        .name;
+  };
+  EXPECT_EQ(with(90, "long_scoreboard"), "local memory");
+  EXPECT_EQ(with(110, "long_scoreboard"), "latency");
+  EXPECT_EQ(with(90, "barrier"), "barriers");
+}
+
 TEST(Limiter, TellsWhyMultiprocessorsAreIdle) {
   const auto idle = [](double mean, double most, MetricValues counts) {
     counts.merge(MetricValues{{"sm__cycles_active.sum", mean * 1e11}, {"sm__cycles_active.max", most * 1e9}});
     return limiter_for(counts);
   };
   EXPECT_EQ(idle(0.004, 0.004, {{"sm__ctas_launched.sum", 4e5}}).name, "launch");
-  EXPECT_EQ(idle(0.03, 0.97, {{"sm__ctas_launched.sum", 4e6}}).name, "too few blocks");
-  EXPECT_EQ(idle(0.67, 1, {{"sm__inst_issued.sum", 66}}).name, "too few blocks");
+  EXPECT_EQ(idle(0.03, 0.97, {{"sm__ctas_launched.sum", 4e6}}).name, "uneven work");
+  EXPECT_EQ(idle(0.67, 1, {{"sm__inst_issued.sum", 66}, {"sm__ctas_launched.sum", 134}}).name, "too few blocks");
   EXPECT_EQ(idle(0.67, 1, {{"dram__bytes.sum", 90}}).name, "DRAM");
   EXPECT_EQ(idle(0.01, 1, {{"smsp__thread_inst_executed.sum", 1}, {stall("long_scoreboard"), 50}}).name, "latency");
   EXPECT_EQ(

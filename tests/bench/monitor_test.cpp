@@ -24,7 +24,7 @@ TEST(Monitor, OldAndNewDriversGiveTheSameAnswers) {
     EXPECT_EQ(monitor.graphics_processes(), 2);
     EXPECT_EQ(cause_for(monitor, "0x1"), "") << "it is only idle";
     EXPECT_EQ(cause_for(monitor, "0x4"), "its power limit") << driver;
-    EXPECT_EQ(cause_for(monitor, "0x48"), "its temperature");
+    EXPECT_EQ(cause_for(monitor, "0x48"), "heat");
   }
 }
 

@@ -34,13 +34,18 @@ unsigned newest_generation() { return other_card().link_generation; }
 unsigned power_limit() { return other_card().watts * (ails("low_power") ? 500 : 1000); }
 unsigned usual_power_limit() { return other_card().watts * 1000; }
 unsigned busy_pct() { return ails("busy") ? 99 : 0; }
-unsigned long long throttle_reasons() { return ails("heat") ? 0x20 : 0; }
+unsigned long long throttle_reasons() { return (ails("heat") ? 0x20U : 0U) | (ails("brake") ? 0x80U : 0U); }
 unsigned long long errors() { return ails("memory_errors") ? 3 : 0; }
 
 int succeed() { return 0; }
 int give_handle(const char* /*address*/, void** card) { return *card = &nvml_handle, 0; }
 int give_errors(void* card, int kind, int since, unsigned long long* count) {
   return other_card().has_ecc ? give<unsigned long long, errors, int, int>(card, kind, since, count) : kNotSupported;
+}
+
+int give_remapped_rows(void* /*card*/, unsigned* /*corrected*/, unsigned* /*others*/, unsigned* /*is_pending*/, unsigned* has_failed) {
+  *has_failed = ails("bad_row") ? 1 : 0;
+  return 0;
 }
 
 template <typename Function>
@@ -60,6 +65,7 @@ void* nvml_function(std::string_view name) {
       {"nvmlDeviceGetPowerManagementDefaultLimit", address_of(&give<unsigned, usual_power_limit>)},
       {"nvmlDeviceGetUtilizationRates", address_of(&give<unsigned, busy_pct>)},
       {"nvmlDeviceGetCurrentClocksEventReasons", address_of(&give<unsigned long long, throttle_reasons>)},
+      {"nvmlDeviceGetRemappedRows", address_of(give_remapped_rows)},
       {"nvmlDeviceGetTotalEccErrors", address_of(give_errors)}};
   return all.contains(name) ? all.at(name) : nullptr;
 }

@@ -34,7 +34,7 @@ Finding full_unit(const Load& load, const std::string& busy) {
   if (load.kind <= UnitKind::kL1 && is_uncoalesced(load)) return uncoalesced(load);
   switch (load.kind) {
     case UnitKind::kDram:
-      if (load.dram_excess < 1.5) return {"DRAM", busy, "narrower types, or fusing it with the next kernel"};
+      if (load.dram_excess < 1.3) return {"DRAM", busy, "narrower types, or fusing it with the next kernel"};
       return {"DRAM", fmt::format("{}, with {:.1f} times the bytes that are needed", busy, load.dram_excess),
               "fewer passes over memory, and using all of each sector"};
     case UnitKind::kL2:
@@ -43,9 +43,9 @@ Finding full_unit(const Load& load, const std::string& busy) {
       return {"L1", busy, "wider loads, or reusing values in registers"};
     case UnitKind::kShared:
       if (load.conflicts < 0.9)
-        return {"shared memory", busy, "reusing values in registers, or fewer threads on each atomic"};
+        return {"shared memory", busy, "reusing values in registers, or spreading out any atomics"};
       return {"bank conflicts", fmt::format("an access to shared memory takes {:.0f} extra passes", load.conflicts),
-              "padding each row by one word"};
+              "padding each row by one word, unless the indices depend on the data"};
     case UnitKind::kTexture:
       return {"textures", busy, "plain loads, unless it needs filtering"};
     case UnitKind::kConstant:
@@ -76,12 +76,19 @@ Finding waiting(const Load& load) {
     if (load.stall == "tex_throttle") return {"textures", waits, "fetches that lie closer together"};
     if (load.stall == "barrier") return {"barriers", waits, "equal work for all warps, or more and smaller blocks"};
     if (load.sees_dram && (load.stall.ends_with("_scoreboard") || load.stall == "wait"))
-      return {"latency", waits, "more resident warps, or more independent work in each thread"};
+      return {"latency", waits, "more independent work in each thread, or more warps if there is room"};
   }
   return {"none",
           fmt::format("{} is the busiest, at {:.0f}%{}", load.unit, load.busy_pct,
                       load.sees_dram ? "" : ", but this chip cannot count DRAM"),
           "Nsight Compute, with --profile"};
+}
+
+/// Some multiprocessors work much longer than others.
+Finding unbalanced(const Load& load, const std::string& idle) {
+  constexpr double kManyBlocks = 16;
+  if (load.blocks_each < kManyBlocks) return {"too few blocks", idle, "many more blocks than multiprocessors"};
+  return {"uneven work", idle + ", while a few long blocks go on", "splitting the longest pieces of work"};
 }
 
 Finding finding_in(const Load& load) {
@@ -94,7 +101,10 @@ Finding finding_in(const Load& load) {
     return {"launch", "the kernels are so short that " + idle, "fewer and longer kernels, or a graph"};
   const bool is_one_thread = !is_full && load.lanes < 2;
   if (load.mean_active < 0.8 * load.most_active && !is_one_thread && !(is_full && is_shared_by_all(load.kind)))
-    return {"too few blocks", idle, "many more blocks than multiprocessors"};
+    return unbalanced(load, idle);
+  if (load.local_share > 0.5 && (load.stall == "long_scoreboard" || load.stall == "lg_throttle"))
+    return {"local memory", fmt::format("{:.0f}% of the bytes of loads and stores are of local memory", 100 * load.local_share),
+            "fewer live values, and arrays whose indices are known when they are compiled"};
   if (is_full) return full_unit(load, fmt::format("{} is {:.0f}% busy", load.unit, load.busy_pct));
   if (load.most_active < 0.9 && load.busy_pct >= kSaturatedPct * load.most_active) {
     Finding found = full_unit(load, fmt::format("{} is {:.0f}% busy while kernels run", load.unit,

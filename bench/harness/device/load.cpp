@@ -121,6 +121,7 @@ std::optional<Load> load_of(const MetricValues& counts, const MetricValues& peak
   const char* const larger = sectors("st") > sectors("ld") ? "st" : "ld";
   const double atomics = requests("red") + requests("atom");
   const MetricValues counters = hardware_counters(counts, 1);
+  const double local_sectors = value_of(counters, "local_memory_bytes") / 32;
   return Load{.kind = unit.kind,
               .unit = unit.name,
               .busy_pct = 100 * busy(unit),
@@ -130,10 +131,12 @@ std::optional<Load> load_of(const MetricValues& counts, const MetricValues& peak
               .mean_active = used(kActiveCycles, all_cycles),
               .most_active = used(kMostActiveCycles, clock),
               .block_seconds = share_of(value_of(counts, kActiveCycles), value_of(counts, kBlocks) * clock),
+              .blocks_each = share_of(value_of(counts, kBlocks) * clock, all_cycles),
               .lanes = value_of(counters, "active_lanes"),
               .conflicts = value_of(counters, "bank_conflicts_per_request"),
               .scattered_sectors = share_of(sectors(larger), requests(larger)),
               .atomic_share = share_of(atomics, atomics + requests("ld") + requests("st")),
+              .local_share = share_of(local_sectors, local_sectors + sectors("ld") + sectors("st")),
               .dram_excess = share_of(value_of(counts, kDramBytes), needed_bytes),
               .sees_dram = counts.contains(kDramBytes)};
 }

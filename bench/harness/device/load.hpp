@@ -23,11 +23,13 @@ struct Load {
   double mean_active = 1;  ///< The share of the time in which a multiprocessor holds a warp.
   double most_active = 1;  ///< The same for the one that does so longest.
   double block_seconds = 0;
+  double blocks_each = 0;  ///< For each multiprocessor.
 
   double lanes = 32;             ///< At work in an instruction.
   double conflicts = 0;          ///< Extra passes for each access to shared memory.
   double scattered_sectors = 0;  ///< For each request of the loads or of the stores, whichever move more sectors.
   double atomic_share = 0;       ///< Of the requests to global memory.
+  double local_share = 0;        ///< Of the bytes that loads and stores move to local and global memory.
   double dram_excess = 0;        ///< DRAM's bytes over those that the job needs. 0 if either is not known.
   bool sees_dram = true;
 };

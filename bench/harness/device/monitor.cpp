@@ -24,7 +24,7 @@ struct Temperature {
   int celsius = 0;
 };
 
-constexpr const char* kHeat = "its temperature";
+constexpr const char* kPowerLimit = "its power limit";
 
 // NVML counts the cards in its own order, and ignores CUDA_VISIBLE_DEVICES.
 std::string pci_address_of(int device) {
@@ -66,6 +66,12 @@ Condition Monitor::condition() const {
   unsigned long long errors = 0;
   const bool has_ecc =
       call("nvmlDeviceGetTotalEccErrors", card_, NVML_MEMORY_ERROR_TYPE_UNCORRECTED, NVML_VOLATILE_ECC, &errors);
+  std::array<unsigned, 2> remapped{};
+  unsigned is_pending = 0;
+  unsigned has_failed = 0;
+  call("nvmlDeviceGetRemappedRows", card_, remapped.data(), &remapped[1], &is_pending, &has_failed);
+  if (is_pending != 0 || has_failed != 0) errors = std::max(errors, 1ULL);
+  const std::string cause = throttle_cause();
   const unsigned generation = number("nvmlDeviceGetMaxPcieLinkGeneration");
   return {.lanes = number("nvmlDeviceGetCurrPcieLinkWidth"),
           .most_lanes = number("nvmlDeviceGetMaxPcieLinkWidth"),
@@ -76,7 +82,7 @@ Condition Monitor::condition() const {
           .memory_errors = has_ecc ? std::optional(errors) : std::nullopt,
           .processes = compute_processes(),
           .busy_pct = number("nvmlDeviceGetUtilizationRates"),
-          .is_hot = throttle_cause() == kHeat};
+          .slowdown = cause == kPowerLimit ? "" : cause};
 }
 
 std::map<std::string, double> Monitor::readings() const {
@@ -102,8 +108,6 @@ std::optional<double> Monitor::joules() const {
 }
 
 std::string Monitor::throttle_cause() const {
-  constexpr unsigned long long kPowerCapOrBrake =
-      nvmlClocksThrottleReasonSwPowerCap | nvmlClocksThrottleReasonHwPowerBrakeSlowdown;
   constexpr unsigned long long kThermal =
       nvmlClocksThrottleReasonSwThermalSlowdown | nvmlClocksThrottleReasonHwThermalSlowdown;
   unsigned long long reasons = 0;
@@ -111,9 +115,10 @@ std::string Monitor::throttle_cause() const {
   const bool known = card_ != nullptr && (call("nvmlDeviceGetCurrentClocksEventReasons", card_, &reasons) ||
                                           call("nvmlDeviceGetCurrentClocksThrottleReasons", card_, &reasons));
   if (!known) return "";
-  if ((reasons & kThermal) != 0) return kHeat;
-  if ((reasons & kPowerCapOrBrake) != 0) return "its power limit";
-  return (reasons & nvmlClocksThrottleReasonHwSlowdown) != 0 ? "a hardware slowdown" : "";
+  if ((reasons & kThermal) != 0) return "heat";
+  if ((reasons & nvmlClocksThrottleReasonHwPowerBrakeSlowdown) != 0) return "the power supply's brake";
+  if ((reasons & nvmlClocksThrottleReasonHwSlowdown) != 0) return "a hardware slowdown";
+  return (reasons & nvmlClocksThrottleReasonSwPowerCap) != 0 ? kPowerLimit : "";
 }
 
 unsigned Monitor::compute_processes() const { return count_processes("nvmlDeviceGetComputeRunningProcesses_v3"); }

@@ -17,10 +17,11 @@ struct Condition {
   unsigned newest_generation = 0;
   double power_limit = 0;  ///< In watts.
   double usual_power_limit = 0;
-  std::optional<unsigned long long> memory_errors{};  ///< That ECC could not correct, since the driver was loaded.
+  /// That ECC could not correct since the driver was loaded, and at least 1 while a bad row of memory is still in use.
+  std::optional<unsigned long long> memory_errors{};
   unsigned processes = 0;
   unsigned busy_pct = 0;
-  bool is_hot = false;
+  std::string slowdown{};  ///< What holds its clock down, unless that is its power limit, which any card may reach.
 };
 
 /// What a PCIe link carries each way on paper, in bytes a second. 0 for an unknown one.
