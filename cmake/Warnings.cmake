@@ -11,6 +11,8 @@ endif()
 # nvcc hands a template's designated initialisers on to the host compiler in GCC's old spelling.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   target_compile_options(warpmark_options INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-gnu-designator>")
+  # `omp simd` is a wish, and a loop that Clang leaves scalar is right all the same.
+  target_compile_options(warpmark_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-pass-failed>")
 endif()
 if(WARPMARK_WERROR)
   target_compile_options(warpmark_options INTERFACE

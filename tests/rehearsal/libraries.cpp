@@ -43,7 +43,8 @@ int give_errors(void* card, int kind, int since, unsigned long long* count) {
   return other_card().has_ecc ? give<unsigned long long, errors, int, int>(card, kind, since, count) : kNotSupported;
 }
 
-int give_remapped_rows(void* /*card*/, unsigned* /*corrected*/, unsigned* /*others*/, unsigned* /*is_pending*/, unsigned* has_failed) {
+int give_remapped_rows(void* /*card*/, unsigned* /*corrected*/, unsigned* /*others*/, unsigned* /*is_pending*/,
+                       unsigned* has_failed) {
   *has_failed = ails("bad_row") ? 1 : 0;
   return 0;
 }

@@ -30,7 +30,8 @@ struct OtherCard {
 /// Ends the program if the variable names none that is known.
 const OtherCard& other_card();
 
-/// One of `few_lanes`, `old_link`, `low_power`, `heat`, `brake`, `memory_errors`, `bad_row`, `busy`, `slice` and `slow`.
+/// One of `few_lanes`, `old_link`, `low_power`, `heat`, `brake`, `memory_errors`, `bad_row`, `busy`, `slice` and
+/// `slow`.
 bool ails(const std::string& ailment);
 
 }  // namespace warpmark::rehearsal

@@ -18,10 +18,14 @@ using testing::HasSubstr;
 
 void rehearse(const std::string& card) { setenv("WARPMARK_REHEARSE", card.c_str(), 1); }
 
-const std::map<std::string, std::string> kCauses{
-    {"few_lanes", "4 of 16 lanes"},   {"old_link", "PCIe 2, and the card could do 4"},
-    {"low_power", "200 W, from 400"}, {"heat", "heat"},
-    {"memory_errors", "errors"},      {"busy", "another process"}, {"bad_row", "errors"}, {"brake", "brake"}};
+const std::map<std::string, std::string> kCauses{{"few_lanes", "4 of 16 lanes"},
+                                                 {"old_link", "PCIe 2, and the card could do 4"},
+                                                 {"low_power", "200 W, from 400"},
+                                                 {"heat", "heat"},
+                                                 {"memory_errors", "errors"},
+                                                 {"busy", "another process"},
+                                                 {"bad_row", "errors"},
+                                                 {"brake", "brake"}};
 
 TEST(AsAT4, TheOffloadedPortsAreSkippedBeforeTheirRuntimeOpensIt) {
   using namespace himeno;

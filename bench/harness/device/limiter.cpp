@@ -103,7 +103,8 @@ Finding finding_in(const Load& load) {
   if (load.mean_active < 0.8 * load.most_active && !is_one_thread && !(is_full && is_shared_by_all(load.kind)))
     return unbalanced(load, idle);
   if (load.local_share > 0.5 && (load.stall == "long_scoreboard" || load.stall == "lg_throttle"))
-    return {"local memory", fmt::format("{:.0f}% of the bytes of loads and stores are of local memory", 100 * load.local_share),
+    return {"local memory",
+            fmt::format("{:.0f}% of the bytes of loads and stores are of local memory", 100 * load.local_share),
             "fewer live values, and arrays whose indices are known when they are compiled"};
   if (is_full) return full_unit(load, fmt::format("{} is {:.0f}% busy", load.unit, load.busy_pct));
   if (load.most_active < 0.9 && load.busy_pct >= kSaturatedPct * load.most_active) {

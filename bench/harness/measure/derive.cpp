@@ -93,7 +93,7 @@ Row derive_row(const Job& timed, const Plan& plan, const std::string& note, cons
   for (const std::string& more : {plan.why_unbatched, clock_note, note}) {
     if (!more.empty()) row.label += (row.label.empty() ? "" : "; ") + more;
   }
-  for (const auto& [name, value] : figures) row.metrics[name].samples = {value};
+  for (const auto& [name, value] : figures) row.metrics[name].samples.push_back(value);
   return row;
 }
 
