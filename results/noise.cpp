@@ -26,6 +26,8 @@ std::optional<double> noise_floor(const Row& row, Machines machines, double oper
   if (kind == "device" && is_short && has_launch) return 0.035;
   if (kind == "device" && machines.have_other_cards) return kWithBoostClock;
   if (kind == "device") return is_short ? 0.01 : 0.006;
+  constexpr double kLaunchBoundSeconds = 100e-6;  // Below this, the card mostly waits for the host's next launch.
+  if (kind == "launches" && machines.are_virtual && seconds < kLaunchBoundSeconds) return kFloorBetweenHosts;
   if (kind == "launches") return machines.are_same ? 0.035 : 0.045;
   if (kind != "link" && kind != "host") return std::nullopt;
   // A virtual machine shares its cores, so its host rows move as much as they do between two machines.

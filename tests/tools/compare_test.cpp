@@ -55,6 +55,17 @@ TEST_F(Commands, OneRunASideIsJudgedByWhatTheRowDependsOn) {
   EXPECT_EQ(verdict(100, 1.2, {{"clock", "gated_events"}, {"bound", "host_to_device"}}), "unsure ");
 }
 
+TEST_F(Commands, InAVirtualMachineAShortRowOfLaunchesIsAsNoisyAsItsHost) {
+  const auto verdict = [&](double microseconds, bool is_virtual) {
+    const auto run = [&](double time) {
+      return run_text({row("a", time, {{"time_unit", "us"}, {"noise_pct", 0.2}, {"depends_on", "launches"}})},
+                      {{"virtual_machine", is_virtual}});
+    };
+    return column(compare_texts(run(microseconds), run(1.3 * microseconds), {"--format=json"}), "verdict");
+  };
+  EXPECT_EQ(verdict(50, true) + verdict(50, false) + verdict(500, true), "unsure slower slower ");
+}
+
 TEST_F(Commands, AHostRowIsShownSlowerOnlyBySeveralProcessesASide) {
   const auto side = [&](const std::string& name, const std::vector<double>& times) {
     for (const double time : times)
