@@ -3,9 +3,9 @@ add_library(rehearsal OBJECT libraries.cpp other_card.cpp runtime.cpp)
 target_link_libraries(rehearsal PUBLIC warpmark_support PRIVATE warpmark_options)
 warpmark_join(rehearsal -O1)
 foreach(function IN ITEMS
-    __cudaLaunchKernel acc_set_device_num cudaDeviceGetAttribute cudaEventElapsedTime cudaFree cudaFuncGetAttributes
-    cudaFuncSetAttribute cudaGetDevice cudaGetDeviceProperties cudaGetDeviceProperties_v2 cudaGetLastError cudaLaunchKernel
-    cudaLaunchKernelExC cudaMalloc cudaMemGetInfo cudaOccupancyMaxActiveBlocksPerMultiprocessor
+    __cudaLaunchKernel acc_set_device_num cudaDeviceGetAttribute cudaDeviceSetLimit cudaEventElapsedTime cudaFree
+    cudaFuncGetAttributes cudaFuncSetAttribute cudaGetDevice cudaGetDeviceProperties cudaGetDeviceProperties_v2
+    cudaGetLastError cudaLaunchKernel cudaLaunchKernelExC cudaMalloc cudaMemGetInfo cudaOccupancyMaxActiveBlocksPerMultiprocessor
     cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags dlopen dlsym)
   target_link_options(rehearsal INTERFACE "$<HOST_LINK:LINKER:--wrap=${function}>")
 endforeach()

@@ -20,6 +20,7 @@
 extern "C" {
 decltype(cudaDeviceGetAttribute) __real_cudaDeviceGetAttribute;
 decltype(cudaGetDeviceProperties) WARPMARK_REAL(cudaGetDeviceProperties);
+decltype(cudaDeviceSetLimit) __real_cudaDeviceSetLimit;
 decltype(cudaGetDevice) __real_cudaGetDevice;
 decltype(cudaGetLastError) __real_cudaGetLastError;
 decltype(cudaMemGetInfo) __real_cudaMemGetInfo;
@@ -137,6 +138,17 @@ cudaError_t WARPMARK_WRAP(cudaGetDeviceProperties)(cudaDeviceProp* card, int dev
   card->l2CacheSize = static_cast<int>(other.spec.l2_bytes);
   card->ECCEnabled = other.has_ecc ? 1 : 0;
   return status;
+}
+
+// The other card may have more L2 to set aside than the real one, which then gives what it has.
+cudaError_t __wrap_cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
+  if (limit != cudaLimitPersistingL2CacheSize) return __real_cudaDeviceSetLimit(limit, value);
+  if (value > other_card().persisting_l2_bytes) return refuse(cudaErrorInvalidValue);
+  int device = 0;
+  int most = 0;
+  __real_cudaGetDevice(&device);
+  __real_cudaDeviceGetAttribute(&most, cudaDevAttrMaxPersistingL2CacheSize, device);
+  return __real_cudaDeviceSetLimit(limit, std::min<std::size_t>(value, most));
 }
 
 cudaError_t __wrap_cudaMemGetInfo(std::size_t* free, std::size_t* total) {
