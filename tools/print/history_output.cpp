@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 
+#include "tools/judge/lineage.hpp"
 #include "tools/print/numbers.hpp"
 
 namespace warpmark::tools {
@@ -54,8 +55,8 @@ void add_change(const Trend& trend, const ChangePoint& change, const Metric& met
 }  // namespace
 
 std::string when(const Run& run) {
-  const std::string commit = run.about("commit");
-  if (commit.empty() || commit == "unknown") return run.about("date");
+  const std::string commit = commit_of(run);
+  if (commit.empty()) return run.about("date");
   return commit.find_first_not_of("0123456789abcdef") == std::string::npos ? commit.substr(0, 12) : commit;
 }
 
