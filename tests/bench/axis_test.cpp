@@ -81,6 +81,8 @@ TEST(Axis, CanBeTemplateArguments) {
   EXPECT_THAT(
       outcomes(template_axis<float, double>("sum", []<typename T>(std::type_identity<T>) { return sizeof(T); })),
       ElementsAre("sum:float 4", "sum:double 8"));
+  EXPECT_THAT(outcomes(template_axis<std::uint8_t{65}>("bits", [](auto bits) { return +bits; })),
+              ElementsAre("bits:65 65"));
 }
 
 TEST(Axis, NoAxisOfTheSuiteTakesAnAbsurdValue) {

@@ -16,6 +16,20 @@
 
 namespace warpmark {
 
+namespace detail {
+
+/// A value as it stands in a name. A stream would take a number of one byte for a character.
+template <typename Value>
+std::string label_of(const Value& value) {
+  if constexpr (std::is_same_v<Value, signed char> || std::is_same_v<Value, unsigned char>) {
+    return concat(+value);
+  } else {
+    return concat(value);
+  }
+}
+
+}  // namespace detail
+
 /// The numbers that `--axis` may give an axis. A row with any other is skipped, with the reason.
 struct AxisLimits {
   double low = 1;
@@ -74,7 +88,7 @@ template <auto... Values, typename Pick>
 auto template_axis(std::string name, Pick pick) {
   using Picked = std::common_type_t<decltype(pick(std::integral_constant<decltype(Values), Values>{}))...>;
   return Choice<Picked>(std::move(name),
-                        {{concat(Values), pick(std::integral_constant<decltype(Values), Values>{})}...});
+                        {{detail::label_of(Values), pick(std::integral_constant<decltype(Values), Values>{})}...});
 }
 
 /// The same for types, which stand in names by `kTypeName`, and come as `std::type_identity<T>`.

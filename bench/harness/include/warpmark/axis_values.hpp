@@ -31,16 +31,6 @@ std::string size_label(std::size_t bytes);
 /// Empty if the number will do. Else what the axis takes, as in "a power of two from 1 to 32".
 std::string broken_limits(std::optional<double> number, const AxisLimits& limits);
 
-/// A value as it stands in a name. A stream would take a number of one byte for a character.
-template <typename Value>
-std::string label_of(const Value& value) {
-  if constexpr (std::is_same_v<Value, signed char> || std::is_same_v<Value, unsigned char>) {
-    return concat(+value);
-  } else {
-    return concat(value);
-  }
-}
-
 template <typename Number>
 AxisLimits limits_of(AxisLimits limits) {
   constexpr double kExact = 0x1p53 - 1;

@@ -50,7 +50,7 @@ void pick_each(TemplateAxes<Picked>& all, std::vector<std::string> labels, const
 /// One of the axes of `template_axes`, with numbers or with types.
 template <auto... Values>
 detail::Arguments<std::integral_constant<decltype(Values), Values>...> template_values(std::string name) {
-  return {std::move(name), {concat(Values)...}};
+  return {std::move(name), {detail::label_of(Values)...}};
 }
 template <typename... Types>
 detail::Arguments<std::type_identity<Types>...> template_types(std::string name) {
