@@ -112,6 +112,7 @@ TEST(Limiter, TellsWhyMultiprocessorsAreIdle) {
   EXPECT_EQ(idle(0.004, 0.004, {{"sm__ctas_launched.sum", 4e5}}).name, "launch");
   EXPECT_EQ(idle(0.03, 0.97, {{"sm__ctas_launched.sum", 4e6}}).name, "uneven work");
   EXPECT_EQ(idle(0.67, 1, {{"sm__inst_issued.sum", 66}, {"sm__ctas_launched.sum", 134}}).name, "too few blocks");
+  EXPECT_EQ(idle(0.06, 1, {{stall("barrier"), 50}, {"sm__ctas_launched.sum", 8}}).name, "barriers");
   EXPECT_EQ(idle(0.67, 1, {{"dram__bytes.sum", 90}}).name, "DRAM");
   EXPECT_EQ(idle(0.01, 1, {{"smsp__thread_inst_executed.sum", 1}, {stall("long_scoreboard"), 50}}).name, "latency");
   EXPECT_EQ(

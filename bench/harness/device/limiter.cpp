@@ -60,6 +60,12 @@ Finding full_unit(const Load& load, const std::string& busy) {
   return {"tensor cores", busy, "a narrower type"};
 }
 
+bool waits_at_barriers(const Load& load) { return load.stall == "barrier" && load.stall_share > 0.5; }
+
+Finding barriers() {
+  return {"barriers", "warps mostly wait for a barrier", "fewer of them, or equal work for all warps between them"};
+}
+
 /// No unit is full, and the card is not idle.
 Finding waiting(const Load& load) {
   const std::string waits = "warps mostly wait for " + load.waits_for;
@@ -72,9 +78,9 @@ Finding waiting(const Load& load) {
   if (load.kind == UnitKind::kConstant && load.stall == "mio_throttle")
     return {"the constant cache", "warps queue for it while it fetches what it lacks",
             "a smaller table, or shared memory"};
+  if (waits_at_barriers(load)) return barriers();
   if (load.stall_share > 0.5) {
     if (load.stall == "tex_throttle") return {"textures", waits, "fetches that lie closer together"};
-    if (load.stall == "barrier") return {"barriers", waits, "equal work for all warps, or more and smaller blocks"};
     if (load.sees_dram && (load.stall.ends_with("_scoreboard") || load.stall == "wait"))
       return {"latency", waits, "more independent work in each thread, or more warps if there is room"};
   }
@@ -87,8 +93,10 @@ Finding waiting(const Load& load) {
 /// Some multiprocessors work much longer than others.
 Finding unbalanced(const Load& load, const std::string& idle) {
   constexpr double kManyBlocks = 16;
-  if (load.blocks_each < kManyBlocks) return {"too few blocks", idle, "many more blocks than multiprocessors"};
-  return {"uneven work", idle + ", while a few long blocks go on", "splitting the longest pieces of work"};
+  if (load.blocks_each >= kManyBlocks)
+    return {"uneven work", idle + ", while a few long blocks go on", "splitting the longest pieces of work"};
+  if (waits_at_barriers(load)) return barriers();  // More blocks would only wait too.
+  return {"too few blocks", idle, "many more blocks than multiprocessors"};
 }
 
 Finding finding_in(const Load& load) {
