@@ -90,7 +90,7 @@ std::pair<double, std::string> against_neighbours(const CardHealth& card, const 
   std::pair<double, std::string> lowest{1, ""};
   for (std::size_t n = 0; n < card.checks.size(); ++n) {
     const HealthCheck& check = card.checks[n];
-    if (!(check.figure > 0) || !Metric(check.metric).higher_is_better || check.name.starts_with("link")) continue;
+    if (!(check.figure > 0) || !Metric(check.metric).higher_is_better || is_of_link(check.name)) continue;
     std::vector<double> figures;
     for (const CardHealth& other : cards) {
       if (other.model == card.model && n < other.checks.size() && other.checks[n].figure)

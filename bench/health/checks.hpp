@@ -33,9 +33,9 @@ struct Check {
   /// How far a healthy card's figure may be from the median of the known ones. 0 if known figures are of no use.
   double spread = 0;
   bool is_sustained = false;
-
-  [[nodiscard]] bool is_of_link() const { return name.starts_with("link"); }
 };
+
+inline bool is_of_link(const std::string& check) { return check.starts_with("link"); }
 
 inline constexpr const char* kSlowestCheck = "slowest multiprocessor";
 

@@ -10,9 +10,9 @@
 #include <iostream>
 #include <set>
 
-#include <warpmark/device.hpp>
 #include <warpmark/error.hpp>
 
+#include "bench/harness/device/gpu.hpp"
 #include "bench/harness/process/terminal.hpp"
 #include "bench/health/examine.hpp"
 #include "bench/health/folder_lock.hpp"
@@ -90,6 +90,7 @@ int add_run(const Request& request) {
       read_json(request.run_to_add, "the result of --health", [&](const nlohmann::json& json) {
         Run run{.source = request.run_to_add};
         take_context(json.at("context"), run);  // Refuses a newer format.
+        if (!run.warnings.empty()) throw InputError(run.warnings[0]);
         if (!json["context"].contains("health"))
           throw InputError(request.run_to_add + ": this run was made without --health");
         std::vector<CardHealth> all{health_of(json.at("context").at("health").at(0))};
@@ -118,7 +119,7 @@ int check_cards(const Request& request, Team& team) {
       known[model].merge(checks);  // The user's figures stay as they are.
     if (team.rank() == 0 && !request.out.empty()) require_writable(request.out);
   });
-  const int device = request.device.value_or(team.local_rank() % std::max(visible_devices(), 1));
+  const int device = request.device.value_or(gpu_of_rank(team.local_rank()));
   Examined own{};
   try {
     if (team.rank() == 0) say("checking takes under a minute");

@@ -81,7 +81,7 @@ Examined examine(int device, const KnownFigures& known) {
   std::vector<std::string> sustained;
   std::vector<std::string> across_link;
   for (const Check& check : checks_for(card)) {
-    auto& rows = check.is_of_link() ? across_link : in_bursts;
+    auto& rows = is_of_link(check.name) ? across_link : in_bursts;
     (check.is_sustained ? sustained : rows).push_back(check.row);
   }
 

@@ -133,6 +133,7 @@ TEST_F(Verdicts, OneCommandAddsARunToAFileOfBandsOnce) {
   CardHealth edited = judged({{"DRAM", 1e9}});
   edited.verdict = Health::kFine;
   EXPECT_THAT(add(file_of(edited)).err, HasSubstr("no good figure for 'DRAM'"));
+  EXPECT_THAT(add(R"({"context": {"warpmark_format": 1, "interrupted": true}})").err, HasSubstr("was interrupted"));
   EXPECT_THAT(add(R"({"context": {}})").err, HasSubstr("made without --health"));
   EXPECT_THAT(add(R"({"context": {"warpmark_format": 2}})").err, HasSubstr("a newer Warpmark"));
   EXPECT_EQ(nlohmann::json::parse(test::read_file(scratch.path("bands.json")))["A100"]["DRAM"],

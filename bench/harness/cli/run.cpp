@@ -4,8 +4,6 @@
 #include <csignal>
 #include <iostream>
 
-#include <warpmark/device.hpp>
-
 #include "bench/harness/cli/device_info.hpp"
 #include "bench/harness/cli/families.hpp"
 #include "bench/harness/cli/outputs.hpp"
@@ -33,8 +31,7 @@ struct Program {
 };
 
 GpuSearch find_gpu(const Options& options, const Team& team) {
-  // The ranks on a host take its GPUs in turn.
-  GpuSearch search = open_gpu(options.device.value_or(team.local_rank() % std::max(visible_devices(), 1)));
+  GpuSearch search = open_gpu(options.device.value_or(gpu_of_rank(team.local_rank())));
   const bool needed = options.require_gpu || options.device_info || options.device;
   if (!search.gpu && needed) throw UsageError("no usable GPU: " + search.why_not);
   return search;

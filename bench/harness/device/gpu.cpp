@@ -1,9 +1,11 @@
 #include "bench/harness/device/gpu.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include <warpmark/detail/card_spec.hpp>
 #include <warpmark/detail/device_code.hpp>
+#include <warpmark/device.hpp>
 #include <warpmark/error.hpp>
 #include <warpmark/text.hpp>
 
@@ -36,6 +38,8 @@ std::string explain_no_code(const Gpu& gpu) {
   return concat("this build has no code for the ", gpu.properties.name,
                 ": build again with -DCMAKE_CUDA_ARCHITECTURES=", architecture);
 }
+
+int gpu_of_rank(int local_rank) { return local_rank % std::max(visible_devices(), 1); }
 
 GpuSearch open_gpu(int index) {
   int count = 0;

@@ -18,6 +18,9 @@ struct GpuSearch {
   std::string why_not;
 };
 
+/// The ranks on a host take its GPUs in turn.
+int gpu_of_rank(int local_rank);
+
 /// Makes the device current. Throws `UsageError` if there are GPUs, but none with this index.
 GpuSearch open_gpu(int index);
 
