@@ -1,3 +1,5 @@
+#include <limits>
+
 #include <warpmark/warpmark.hpp>
 
 #include "bench/teaching.hpp"
@@ -28,17 +30,18 @@ struct MatVec : GpuFixture {
              const Multiply& product) {
     const RandomBuffer<T> x(columns, kX);
     DeviceBuffer<T> y(rows);
-    measure(state, {.work = Work::of(weight_bytes + x.size_bytes() + y.size_bytes(), 2.0 * rows * columns),
-                    .bound = Bound::kDramRead,
-                    .run =
-                        [&](cudaStream_t stream) {
-                          product({x.data(), y.data(), rows, columns}, stream);
-                        },
-                    .check =
-                        [&] {
-                          return matches(y, cached_reference(product_on_host, rows, columns, is_packed),
-                                         tolerance_of_sums<T>());
-                        }});
+    // A single row may cancel to nearly 0. Then the result has no norm that shows how much its float sum has rounded.
+    Tolerance tolerance = tolerance_of_sums<T>();
+    tolerance.absolute += columns * std::numeric_limits<float>::epsilon() / 8;
+    measure(
+        state,
+        {.work = Work::of(weight_bytes + x.size_bytes() + y.size_bytes(), 2.0 * rows * columns),
+         .bound = Bound::kDramRead,
+         .run =
+             [&](cudaStream_t stream) {
+               product({x.data(), y.data(), rows, columns}, stream);
+             },
+         .check = [&] { return matches(y, cached_reference(product_on_host, rows, columns, is_packed), tolerance); }});
   }
 };
 

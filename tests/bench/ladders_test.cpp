@@ -137,6 +137,11 @@ TEST_F(LaddersOnGpu, CudaFreeWaitsForTheKernelAndAPoolDoesNot) {
   EXPECT_EQ(run.value("Allocator<float>/Pool/size:64MiB/kernel:long", "card_still_busy"), 1);
 }
 
+TEST_F(LaddersOnGpu, OneLongRowWhoseTermsCancelIsStillRight) {
+  const BenchRun run = run_bench("bench", {"--benchmark_filter=^MatVec", "--axis=rows=1", "--axis=columns=418688"});
+  EXPECT_EQ(run.exit_code, 0) << run.out;
+}
+
 TEST_F(LaddersOnGpu, AWindowKeepsTheTableOutOfDram) {
   if (!needs_hopper() || !count("L2Persistence<float4>", ".*/access:in_order/table_pct_of_l2:40")) return;
   // Of three streams, the table's can be saved.
