@@ -110,6 +110,7 @@ TEST(CommandLine, AGridTooLargeForMemoryIsSkippedWithItsSize) {
   const Finished run = bench({"--benchmark_filter=Himeno.*CpuSerial", "--himeno_grid=30000x30000x30000"});
   EXPECT_EQ(run.exit_code, 2);
   EXPECT_THAT(run.out, HasSubstr("GiB of host memory"));
+  EXPECT_THAT(run.err, HasSubstr("GiB of host memory")) << "a program that starts bench shows its last words";
 }
 
 TEST(CommandLine, HelpListsOurFlagsBesideTheLibrarys) {

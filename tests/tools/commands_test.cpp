@@ -37,6 +37,9 @@ TEST_F(Commands, BadUsageAndUnreadableInputExit2) {
         scratch.write("bare.json", R"({"benchmarks": [{"name": "a", "real_time": 3}]})")},
        "has no time_unit"},
       {{"compare", "-", "-"}, "only one side"},
+      {{"rank",
+        scratch.write("skipped.json", run_text({row("a", 0, {{"skipped", true}, {"skip_message", "no GPU"}})}))},
+       "a has no time: no GPU"},
       {{"rank", good}, "nothing to rank"}};
   for (const auto& [arguments, cause] : cases) {
     const Finished run = warpmark(arguments);

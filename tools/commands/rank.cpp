@@ -4,6 +4,20 @@
 #include "tools/read/run_reader.hpp"
 
 namespace warpmark::tools {
+namespace {
+
+std::string why_no_job(const std::vector<Run>& runs, const Pattern& filter) {
+  std::string cause = "no two selected benchmarks with a time are variants of one job";
+  for (const Run& run : runs) {
+    for (const Row& row : run.rows) {
+      if (row.status != Status::kMeasured && filter.matches(row.name))
+        return cause + ". " + row.name + " has no time: " + row.message;
+    }
+  }
+  return cause;
+}
+
+}  // namespace
 
 Outcome run_rank(const RankArguments& arguments) {
   const Pattern filter(arguments.filter);
@@ -15,8 +29,7 @@ Outcome run_rank(const RankArguments& arguments) {
   }
   if (share_a_name(runs)) std::ranges::for_each(runs, qualify);
   const Ranking ranking = rank(runs, filter, arguments.baseline, arguments.counters);
-  if (ranking.jobs.empty())
-    throw InputError("nothing to rank: no two selected benchmarks with a time are variants of one job");
+  if (ranking.jobs.empty()) throw InputError("nothing to rank: " + why_no_job(runs, filter));
   return {to_document(ranking, arguments.best)};
 }
 

@@ -148,7 +148,8 @@ int Outputs::exit_code() const {
   }
   if (stop_signal() != 0) return 128 + stop_signal();  // As a shell reports a process that the signal ended.
   if (rows_that_are(Status::kMeasured) > 0) return kExitRight;
-  say("nothing was measured: every selected row was skipped");
+  const std::string why = rows_.empty() ? "" : ". The first: " + rows_.front().saved.front().message;
+  say("nothing was measured: every selected row was skipped" + why);
   return kExitUsage;
 }
 
