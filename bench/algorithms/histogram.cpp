@@ -56,7 +56,7 @@ const Family kFamily(
                  .low = 2,
                  .source = source::kOurs},
                 {.taught = "Where samples collide, counters that are too many for a block are better kept in a cluster "
-                           "than in global memory.",
+                           "than in one copy in global memory that all blocks share.",
                  .row = "Histogram<uint16>/GlobalAtomics/size:256MiB/bins:65536/data:skewed",
                  .over = "Histogram<uint16>/Cluster/size:256MiB/bins:65536/data:skewed",
                  .low = 1.1,

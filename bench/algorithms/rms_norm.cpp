@@ -73,7 +73,7 @@ const Family kFamily(
      .explanation =
          "Divides rows by their root mean square, from one row to many, alone and after a residual add. Many "
          "rows are bound by DRAM, and a few by the latency of the loads that wait for each other.",
-     .claims = {{.taught = "Small batches are bound by latency: 32 rows take hardly longer than one.",
+     .claims = {{.taught = "Small batches are bound by latency: 32 rows take at most twice as long as one.",
                  .row = "RmsNorm<bf16>/Registers/rows:32/columns:8192",
                  .over = "RmsNorm<bf16>/Registers/rows:1/columns:8192",
                  .high = 2,

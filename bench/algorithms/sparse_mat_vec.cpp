@@ -39,7 +39,7 @@ const Family kFamily(
      .explanation =
          "Multiplies a sparse matrix by a vector, with even rows and with a few very long ones. A thread or a "
          "warp for each row waits for the longest, and equal shares of the entries do not.",
-     .claims = {{.taught = "On even rows, ELL's coalesced loads beat CSR's.",
+     .claims = {{.taught = "On even rows with scattered columns, ELL beats CSR with a thread a row.",
                  .row = "SparseMatVec<float>/ThreadPerRow/rows:2097152/lengths:even",
                  .over = "SparseMatVec<float>/Ell/rows:2097152/lengths:even",
                  .low = 1.1,

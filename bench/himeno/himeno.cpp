@@ -233,7 +233,7 @@ const Family kHimeno(
            .low = 13 * kBytesOfAWordAtM,  // The word that is written may stay in L2.
            .high = 32 * kBytesOfAWordAtM,
            .source = source::kAoyama},
-          {.taught = "Tiling and packing make the first port 1.3 to 1.9 times as fast.",
+          {.taught = "Tiling and packing make the first port 1.3 to 1.9 times as fast (here its stencil alone).",
            .row = "Himeno<float>/Cublas/size:M/op:stencil",
            .over = "Himeno<float>/FourPointsPacked/size:M/op:stencil",
            .low = 1.3,
@@ -254,7 +254,7 @@ const Family kHimeno(
            .high = 3.5,
            .range_is_taught = true,
            .source = source::kAoyama},
-          {.taught = "Computing the interior meanwhile hides the halo exchange between two GPUs.",
+          {.taught = "With the interior computed meanwhile, the halo exchange between two GPUs costs almost nothing.",
            .row = "Himeno<float>/Distributed/size:L/scaling:weak/ranks:2/kernel:fused/overlap:on",
            .metric = "exposed_communication_pct",
            .high = 5,

@@ -32,7 +32,7 @@ struct MatVec : GpuFixture {
     DeviceBuffer<T> y(rows);
     // A single row may cancel to nearly 0. Then the result has no norm that shows how much its float sum has rounded.
     Tolerance tolerance = tolerance_of_sums<T>();
-    tolerance.absolute += columns * std::numeric_limits<float>::epsilon() / 8;
+    tolerance.absolute += columns / 8.0 * std::numeric_limits<float>::epsilon();
     measure(
         state,
         {.work = Work::of(weight_bytes + x.size_bytes() + y.size_bytes(), 2.0 * rows * columns),

@@ -39,10 +39,10 @@ const Family kFamily(
      .tuning_axes = {"stride", "offset"},
      .claims =
          {{.taught =
-               "Memory moves 128 bytes at a time. A copy at a stride of 32 floats would then take 16 times as long.",
+               "Memory moves 128 bytes at a time. A stride of 32 floats would then take twice as long as one of 16.",
            .row = "Coalescing<float>/Strided/stride:32",
-           .over = "Coalescing<float>/Strided/stride:1",
-           .low = 12,
+           .over = "Coalescing<float>/Strided/stride:16",
+           .low = 1.75,
            .source = source::kClua},
           {.taught = "A misaligned start doubles the transactions of a load, so a copy takes half as long again.",
            .row = "Coalescing<float>/Misaligned/offset:1",

@@ -76,7 +76,7 @@ const Family kFamily(
                  .low = 3,
                  .high = 5,
                  .source = source::kClua},
-                {.taught = "A broadcast from constant memory takes 4 cycles.",
+                {.taught = "A broadcast from constant memory takes 4 cycles (read here as a load's latency).",
                  .row = "Latency/Constant",
                  .metric = "cycles",
                  .low = 3,

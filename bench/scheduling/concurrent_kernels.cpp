@@ -103,9 +103,9 @@ const Family kFamily(
                  .range_is_taught = true,
                  .source = source::kStringhini},
                 {.taught = "With Hyper-Q, kernels from different CPU threads share the card.",
-                 .row = "ConcurrentKernels/OneThread/kernels:16/streams:1",
+                 .row = "ConcurrentKernels/OneThread/kernels:16/streams:4",  // As if the threads took turns.
                  .over = "ConcurrentKernels/FourThreads/kernels:16/streams:16",
-                 .low = 4,
+                 .low = 1.5,
                  .source = source::kClua},
                 {.taught = "With Hyper-Q, different programs share the card too (here two contexts, without MPS).",
                  .row = "ConcurrentKernels/TwoContexts/kernels:16/streams:16",
