@@ -8,7 +8,10 @@ import sys
 
 KERNELS: dict[str, str] = {"ThreePasses": "three_passes", "Online": "online", "OneRead": "one_read"}
 
-ranking: dict[str, list] = json.loads(sys.stdin.read() or sys.exit("No table, as `warpmark rank` gave no ranking."))
+text: str = sys.stdin.read()
+if not text:
+    sys.exit("No table, as `warpmark rank` gave no ranking.")
+ranking: dict[str, list] = json.loads(text)
 if ranking["failed"] or ranking["warnings"]:
     sys.exit("No table, as the run has failures or warnings: `warpmark rank run.json --best` shows them.")
 winners: dict[int, dict] = {int(row["axes"]["columns"]): row for row in ranking["rows"]}
