@@ -114,11 +114,14 @@ struct Problem {
   }
 };
 
+inline constexpr int kWidePackBytes = 48;  // Even so, a warp reads them from shared memory without a bank conflict.
+
 enum class Arrangement {
   kEndToEnd,     ///< Twelve arrays, [12][i][j][k], as a port's own allocations would lie.
   kSeparate,     ///< The same, with a gap after each.
   kPacked,       ///< The twelve side by side in each plane: [i][12][j][k].
   kInterleaved,  ///< A point's coefficients in packs of 16 bytes: [3][i][j][k][4] in `float`.
+  kWidePacks,    ///< The same in packs of 48 bytes: [i][j][k][12] in `float`. A tile then reads longer runs of DRAM.
 };
 
 /// Where a point lies, counted in elements. Rows are padded to 16 bytes, so that each can start with a wide load.
@@ -138,7 +141,8 @@ struct Layout {
     const std::int64_t plane = std::int64_t{row} * grid.nj;
     if (arrangement == Arrangement::kPacked) return {grid, row, plane, kCoefficients * plane, plane};
     if (arrangement == Arrangement::kEndToEnd) return {grid, row, plane, plane, plane * grid.ni};
-    const int pack_size = arrangement == Arrangement::kInterleaved ? 16 / sizeof(T) : 1;
+    const int pack_bytes = arrangement == Arrangement::kWidePacks ? kWidePackBytes : 16;
+    const int pack_size = arrangement == Arrangement::kSeparate ? 1 : pack_bytes / sizeof(T);
     return {grid, row, plane, plane, plane * grid.ni * pack_size + kStagger, pack_size};
   }
 

@@ -18,7 +18,8 @@ struct TensorSide {
 /// For bulk tensor copies. The first side is the contiguous one.
 template <typename T, std::size_t Rank>
 CUtensorMap tensor_map(const T* data, const TensorSide (&sides)[Rank],
-                       CUtensorMapSwizzle swizzle = CU_TENSOR_MAP_SWIZZLE_NONE) {
+                       CUtensorMapSwizzle swizzle = CU_TENSOR_MAP_SWIZZLE_NONE,
+                       CUtensorMapL2promotion from_dram = CU_TENSOR_MAP_L2_PROMOTION_NONE) {
   // A copy only moves bits, so any type of the right size will do.
   static_assert(sizeof(T) == 2 || sizeof(T) == 4 || sizeof(T) == 8);
   constexpr std::array kTypes{CU_TENSOR_MAP_DATA_TYPE_BFLOAT16, CU_TENSOR_MAP_DATA_TYPE_FLOAT32,
@@ -37,7 +38,7 @@ CUtensorMap tensor_map(const T* data, const TensorSide (&sides)[Rank],
   driver::call<decltype(cuTensorMapEncodeTiled)>("cuTensorMapEncodeTiled", &map, kTypes[sizeof(T) / 4], Rank,
                                                  const_cast<T*>(data), sizes.data(), &stride_bytes[1], box.data(),
                                                  every_element.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle,
-                                                 CU_TENSOR_MAP_L2_PROMOTION_NONE, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+                                                 from_dram, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   return map;
 }
 

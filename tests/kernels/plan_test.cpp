@@ -42,8 +42,13 @@ void expect_one_writer_inside(const std::vector<int>& writers, const Grid& grid)
 bool expect_each_point_once(const Grid& grid, Planes inner, const TileShape& tile, int at_once) {
   std::vector<int> writers(grid.points());
   Plan plan;
+  int whole_workers = 0;
   for (const bool is_second : {false, true}) {
     plan = plan_pass(grid, {grid.interior_planes(), inner, is_second}, tile, at_once);
+    for (const Plan& launch : launches_of(plan, at_once)) {
+      EXPECT_EQ(launch.whole_workers() % at_once, 0) << "only full waves can keep a pace";
+      whole_workers += launch.whole_workers();
+    }
     for (const Share& share : shares_of(launches_of(plan, at_once))) {
       EXPECT_TRUE(!is_second || (inner.holds(share.planes.first) && inner.holds(share.planes.end - 1)))
           << "a plane would be sent before it is swept";
@@ -53,6 +58,7 @@ bool expect_each_point_once(const Grid& grid, Planes inner, const TileShape& til
     }
   }
   expect_one_writer_inside(writers, grid);
+  EXPECT_EQ(whole_workers, plan.whole_tiles);
   return plan.workers > 0;
 }
 

@@ -159,7 +159,7 @@ std::optional<Pass<float>> async_pass() {
   };
   TileShape tile{Tile::kWidth, Tile::kHeight, Tile::kDepth, Tile::kRing};
   tile.overlap_k = Tile::kOverlapK;
-  return planned_pass<float, Tile::kDepth>("async portable", tile, at_once, start);
+  return planned_pass<float, Tile::kDepth>("async portable", Arrangement::kInterleaved, tile, at_once, start);
 }
 
 }  // namespace warpmark::himeno

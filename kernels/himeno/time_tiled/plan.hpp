@@ -4,6 +4,7 @@
 // their middles are kept, except at the grid's boundary, which no sweep changes.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include <warpmark/units.hpp>
@@ -82,6 +83,11 @@ struct Plan {
   /// The last clusters along j may reach beyond the grid. If their spare blocks can sweep the last tiles along k, in
   /// strips, then those are left out, and these are the strips.
   Side spare_j{};
+
+  /// How many of this launch's workers march through all planes. They come first.
+  [[nodiscard]] int whole_workers() const {
+    return skipped > 0 && first_skipped < whole_tiles ? 0 : std::clamp(whole_tiles - first_worker, 0, workers);
+  }
 
   [[nodiscard]] WARPMARK_HOST_DEVICE Share share_of(int worker) const {
     worker += first_worker;

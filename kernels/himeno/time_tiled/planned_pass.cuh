@@ -9,7 +9,7 @@ namespace warpmark::himeno {
 
 /// `start(fields, plan, sweeps, stream)` launches the plan's workers, of which the card holds `at_once`.
 template <typename T, int Depth, typename Start>
-Pass<T> planned_pass(const char* kernel, TileShape tile, int at_once, Start start) {
+Pass<T> planned_pass(const char* kernel, Arrangement arrangement, TileShape tile, int at_once, Start start) {
   const auto run = [=](const Fields<T>& fields, const Portion& portion, int sweeps, double* gosa, cudaStream_t stream) {
     const Plan plan = plan_pass(fields.layout.grid, portion, tile, at_once);
     for (const Plan& launch : launches_of(plan, at_once)) start(fields, launch, Sweeps<T, Depth>(sweeps, gosa), stream);
@@ -17,7 +17,7 @@ Pass<T> planned_pass(const char* kernel, TileShape tile, int at_once, Start star
   const auto cost = [=](const Grid& grid) {
     return plan_pass(grid, {grid.interior_planes()}, tile, at_once).steps * tile.width * tile.height * at_once;
   };
-  return {kernel, Arrangement::kInterleaved, Depth, run, cost};
+  return {kernel, arrangement, Depth, run, cost};
 }
 
 }  // namespace warpmark::himeno

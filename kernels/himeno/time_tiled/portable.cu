@@ -101,8 +101,8 @@ Pass<T> portable_pass() {
   const auto start = [](const Fields<T>& fields, const Plan& plan, const auto& sweeps, cudaStream_t stream) {
     launch(march_portable<Tile>, {dim3(plan.workers), Tile::kThreads}, stream, fields, plan, sweeps);
   };
-  return planned_pass<T, Tile::kDepth>("portable", {Tile::kWidth, Tile::kHeight, Tile::kDepth, Tile::kRing}, at_once,
-                                       start);
+  return planned_pass<T, Tile::kDepth>("portable", Arrangement::kInterleaved,
+                                       {Tile::kWidth, Tile::kHeight, Tile::kDepth, Tile::kRing}, at_once, start);
 }
 
 template Pass<float> portable_pass();

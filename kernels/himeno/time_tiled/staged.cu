@@ -9,9 +9,13 @@
 //   memory --bulk copy--> stage ------> sweep 0 --> sweep 1 --> sweep 2 --> to the next step
 //              from the last step ----> sweep 3 --> sweep 4 --> sweep 5 --> memory
 #include <limits>
+#include <memory>
+#include <type_traits>
 
+#include <warpmark/buffer.hpp>
 #include <warpmark/detail/device_code.hpp>
 
+#include "kernels/himeno/time_tiled/pace.cuh"
 #include "kernels/himeno/time_tiled/planned_pass.cuh"
 #include "kernels/himeno/time_tiled/staged.cuh"
 #include "kernels/support/launch_attributes.cuh"
@@ -28,9 +32,10 @@ namespace {
 /// How many steps ago the plane arrived that a sweep receives.
 [[maybe_unused]] __device__ constexpr int age_of(int sweep) { return sweep + sweep / kRounds; }
 
-template <typename T>
+template <typename T, bool Paced>
 __global__ void __launch_bounds__(kThreads, 1)
-    march_staged(const __grid_constant__ Tensors tensors, Fields<T> fields, Plan plan, Sweeps<T, kDepth> sweeps) {
+    march_staged(const __grid_constant__ Tensors tensors, Fields<T> fields, Plan plan,
+                 const __grid_constant__ Pace pace, Sweeps<T, kDepth> sweeps) {
 #if WARPMARK_TOOLKIT_HAS_STAGED && __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100
   constexpr int kColumns = Tile<T>::kColumns;
   extern __shared__ __align__(128) char memory[];
@@ -52,6 +57,8 @@ __global__ void __launch_bounds__(kThreads, 1)
 
   const Loader<T> loader{tensors, own, corner, share.planes.end + kLag - corner.z};
   const Seam<T> seam(shared, block, strip, y, x);
+  Pacer pacer(pace, block == 0 && threadIdx.x == kPacingThread, blockIdx.x / blocks,
+              round_up<int>(loader.steps, kRing));
   const int staged_x = corner.x - loader.staged_left() + lane();
   shared.set_up();
   if (strip.blocks == 0) return;
@@ -98,6 +105,7 @@ __global__ void __launch_bounds__(kThreads, 1)
         }
       };
 
+      if (Paced && turn % Pace::kStepsPerBeat == 0) pacer.beat(step);
       loader.wait_for(step, stage);
 #pragma unroll
       for (int round = 0; round < kRounds; ++round) {
@@ -139,7 +147,7 @@ std::optional<Cluster> quickest_cluster(const Grid& grid) {
     const Cluster cluster{
         blocks,
         {Tile<T>::kWidth, blocks * Tile<T>::kHeight, kDepth, kRing, kDepth + kLag, kDepth - 1, Tile<T>::kHeight},
-        resident_clusters(march_staged<T>, {dim3(blocks), kThreads, sizeof(Shared<T>)})};
+        resident_clusters(march_staged<T, false>, {dim3(blocks), kThreads, sizeof(Shared<T>)})};
     if (cluster.at_once == 0) continue;
     const std::int64_t steps = plan_pass(grid, {grid.interior_planes()}, cluster.tile, cluster.at_once).steps;
     if (steps >= fewest_steps) continue;
@@ -151,12 +159,17 @@ std::optional<Cluster> quickest_cluster(const Grid& grid) {
 
 template <typename T>
 Pass<T> pass_of(const Cluster& cluster) {
-  const auto start = [blocks = cluster.blocks](const Fields<T>& fields, const Plan& plan, const auto& sweeps,
-                                               cudaStream_t stream) {
-    launch_with(clusters_of(blocks), march_staged<T>, {dim3(plan.workers * blocks), kThreads, sizeof(Shared<T>)},
-                stream, Tensors::of(fields), fields, plan, sweeps);
+  const auto beats = std::make_shared<DeviceBuffer<unsigned>>(std::vector<unsigned>{0});
+  const auto start = [beats, cluster](const Fields<T>& fields, const Plan& plan, const auto& sweeps,
+                                      cudaStream_t stream) {
+    const int blocks = cluster.blocks;
+    const Pace pace{beats->data(), plan.whole_workers(), cluster.at_once};
+    // Keeping the pace costs 2%. In `double` the steps are the limit, and no worker runs away.
+    const auto kernel = pace.workers > 0 ? march_staged<T, std::is_same_v<T, float>> : march_staged<T, false>;
+    launch_with(clusters_of(blocks), kernel, {dim3(plan.workers * blocks), kThreads, sizeof(Shared<T>)}, stream,
+                Tensors::of(fields), fields, plan, pace, sweeps);
   };
-  return planned_pass<T, kDepth>("staged", cluster.tile, cluster.at_once, start);
+  return planned_pass<T, kDepth>("staged", Arrangement::kWidePacks, cluster.tile, cluster.at_once, start);
 }
 
 }  // namespace

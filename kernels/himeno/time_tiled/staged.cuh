@@ -13,12 +13,13 @@
 
 namespace warpmark::himeno::staged {
 
-inline constexpr int kDepth = 6;            // With its coefficients, as many sweeps as fit the registers.
-inline constexpr int kRounds = kDepth / 2;  // Of a step. Each makes two sweeps, and ends in a barrier.
-inline constexpr int kLag = kDepth + 1;     // Steps from a plane's arrival to its result.
-inline constexpr int kRing = kLag + 1;      // Planes of coefficients.
-inline constexpr int kStages = kRing / 2;   // With three the kernel waits for memory, and eight do not fit.
-inline constexpr int kThreads = 256;        // The most that can have 255 registers each.
+inline constexpr int kDepth = 6;                     // With its coefficients, as many sweeps as fit the registers.
+inline constexpr int kRounds = kDepth / 2;           // Of a step. Each makes two sweeps, and ends in a barrier.
+inline constexpr int kLag = kDepth + 1;              // Steps from a plane's arrival to its result.
+inline constexpr int kRing = kLag + 1;               // Planes of coefficients.
+inline constexpr int kStages = kRing / 2;            // With three the kernel waits for memory, and eight do not fit.
+inline constexpr int kThreads = 256;                 // The most that can have 255 registers each.
+inline constexpr int kPacingThread = 5 * kWarpSize;  // It neither loads nor lies along a seam.
 
 /// A block's part of the cluster's tile.
 template <typename T>
@@ -35,6 +36,11 @@ struct Tile {
 template <typename T>
 using Values = cuda::std::array<T, Tile<T>::kColumns>;
 
+/// A point has so many packs of coefficients, each of which is so many 8-byte words to the copy engine.
+template <typename T>
+inline constexpr int kWidePacks = kCoefficients * sizeof(T) / kWidePackBytes;
+inline constexpr int kPackWords = kWidePackBytes / sizeof(double);
+
 /// The kernel's view of the arrays in memory. Points outside the grid arrive as zeros, so bnd = 0 holds them still.
 struct Tensors {
   CUtensorMap coefficients;
@@ -42,30 +48,38 @@ struct Tensors {
 
   template <typename T>
   static Tensors of(const Fields<T>& fields) {
-    constexpr std::int64_t kPack = Pack<T>::kSize;
+    constexpr std::int64_t kWords = kPackWords;
+    constexpr auto kWholeLines = CU_TENSOR_MAP_L2_PROMOTION_L2_128B;  // The next tile needs the rest of each.
+    const auto* const words = reinterpret_cast<const double*>(fields.coefficients);
     const Layout& layout = fields.layout;
     const Grid& grid = layout.grid;
-    return {tensor_map(fields.coefficients, {{grid.nk * kPack, 1, kWarpSize * kPack},
-                                             {grid.nj, layout.row * kPack, Tile<T>::kHeight},
-                                             {grid.ni, layout.plane * kPack, 1},
-                                             {kCoefficients / kPack, layout.coefficient_step, kCoefficients / kPack}}),
-            tensor_map(fields.pressure, {{grid.nk, 1, Tile<T>::kStagedWidth},
-                                         {grid.nj, layout.row, Tile<T>::kHeight + 2},
-                                         {grid.ni, layout.plane, 1},
-                                         {1, layout.pressure_size(), 1}})};
+    return {tensor_map(words,
+                       {{grid.nk * kWords, 1, kWarpSize * kWords},
+                        {grid.nj, layout.row * kWords, Tile<T>::kHeight},
+                        {grid.ni, layout.plane * kWords, 1},
+                        {kWidePacks<T>, layout.coefficient_step * kWords / layout.pack_size, kWidePacks<T>}},
+                       CU_TENSOR_MAP_SWIZZLE_NONE, kWholeLines),
+            tensor_map(fields.pressure,
+                       {{grid.nk, 1, Tile<T>::kStagedWidth},
+                        {grid.nj, layout.row, Tile<T>::kHeight + 2},
+                        {grid.ni, layout.plane, 1},
+                        {1, layout.pressure_size(), 1}},
+                       CU_TENSOR_MAP_SWIZZLE_NONE, kWholeLines)};
   }
 };
 
 /// One plane of a strip, as it came from memory.
 template <typename T>
 struct alignas(128) StagedStrip {
-  Pack<T> coefficients[PointCoefficients<T>::kPacks][Tile<T>::kHeight][kWarpSize];
+  static constexpr int kLoads = kWidePackBytes / sizeof(Pack<T>);
+
+  Pack<T> coefficients[kWidePacks<T>][Tile<T>::kHeight][kWarpSize][kLoads];
   T pressure[Tile<T>::kHeight + 2][Tile<T>::kStagedWidth];
 
   [[nodiscard]] __device__ FoldedCoefficients<T> coefficients_at(int y, int x) const {
     PointCoefficients<T> point;
 #pragma unroll
-    for (int n = 0; n < point.kPacks; ++n) point.packs[n] = coefficients[n][y][x];
+    for (int n = 0; n < point.kPacks; ++n) point.packs[n] = coefficients[n / kLoads][y][x][n % kLoads];
     return FoldedCoefficients<T>(point);
   }
 };
@@ -117,8 +131,7 @@ struct Loader {
     StagedStrip<T>& to = stage.strips[strip];
     stage.arrival.expect(sizeof(to.coefficients) + sizeof(to.pressure));
     hopper::copy_box(to.pressure, tensors.pressure, {staged_left(), corner.y - 1, plane, 0}, stage.arrival);
-    hopper::copy_box(to.coefficients, tensors.coefficients, {corner.x * Pack<T>::kSize, corner.y, plane, 0},
-                     stage.arrival);
+    hopper::copy_box(to.coefficients, tensors.coefficients, {corner.x * kPackWords, corner.y, plane, 0}, stage.arrival);
   }
 
   /// Past the last step, the stage keeps a stale plane.

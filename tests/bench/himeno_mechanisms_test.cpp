@@ -1,3 +1,5 @@
+#include <warpmark/detail/card_spec.hpp>
+
 #include "tests/helpers/mechanism_test.hpp"
 
 namespace warpmark::test {
@@ -24,6 +26,17 @@ TEST_F(HimenoPortsOnGpu, PackingMovesTheCoefficientsAndSavesNoLoad) {
   EXPECT_EQ(loads("Cublas"), loads("Grid3d"));
   EXPECT_EQ(loads("Packed"), loads("Grid3d"));
   EXPECT_EQ(loads("FourPointsPacked"), loads("FourPoints"));
+}
+
+using TimeTiledOnGpu = MechanismTest;
+
+// On an H100, tiles that drift apart fetch 1.18 times the least.
+TEST_F(TimeTiledOnGpu, PacedTilesFindMostOfTheirOverlapsInL2) {
+  if (compute_capability() != 90) GTEST_SKIP() << "the tiles and the cache are Hopper's";
+  const std::string row = "TimeTiled/size:L";
+  if (!count("Himeno<float>", row)) return;
+  const double least = 14.0 * sizeof(float) * 256 * 256 * 512 / 6;
+  EXPECT_THAT(of(row, "dram_bytes") / least, testing::AllOf(testing::Gt(0.97), testing::Lt(1.14)));
 }
 
 }  // namespace
