@@ -28,6 +28,8 @@ Limiter limiter_for(MetricValues counts) {
   return load ? find_limiter(*load) : Limiter{};
 }
 
+constexpr const char* kL2Reads = "lts__t_requests_srcunit_tex_op_read.sum";
+
 std::string stall(const std::string& name) { return "smsp__warps_issue_stalled_" + name + ".sum"; }
 std::string global(const std::string& what, const std::string& operation) {
   return "l1tex__t_" + what + "_pipe_lsu_mem_global_op_" + operation + ".sum";
@@ -91,6 +93,36 @@ TEST(Limiter, AnAtomicForEachLoadIsBlamedAndOneForEachBlockIsNot) {
   EXPECT_EQ(with(64), "latency");
 }
 
+TEST(Limiter, BulkCopiesCountAsLoads) {
+  const MetricValues counts{{global("requests", "red"), 1}, {kL2Reads, 256}, {stall("long_scoreboard"), 50}};
+  EXPECT_EQ(limiter_for(counts).name, "latency");
+}
+
+TEST(Limiter, AStreamThatLeavesAQuarterOfDramIdleHasTooFewBytesInFlight) {
+  const auto with = [](double busy, double sectors, const char* waits) {
+    return limiter_for({{"dram__bytes.sum", busy},
+                        {global("requests", "ld"), 1},
+                        {global("sectors", "ld"), sectors},
+                        {stall(waits), 50}})
+        .name;
+  };
+  EXPECT_EQ(with(74, 4, "long_scoreboard"), "latency");
+  EXPECT_EQ(with(76, 4, "long_scoreboard"), "DRAM");
+  EXPECT_EQ(with(74, 24, "long_scoreboard"), "DRAM");
+  EXPECT_EQ(with(74, 4, "tex_throttle"), "textures");
+  EXPECT_EQ(with(74, 4, "barrier"), "DRAM");
+}
+
+TEST(Limiter, L2CanBeFullOfRequestsForFewBytes) {
+  // A request every second cycle would be 5e10.
+  const auto with = [](double requests, double sectors) {
+    return limiter_for({{kL2Reads, requests}, {global("requests", "ld"), 1}, {global("sectors", "ld"), sectors}}).name;
+  };
+  EXPECT_EQ(with(4.1e10, 12), "L2");
+  EXPECT_EQ(with(3.9e10, 12), "none");
+  EXPECT_EQ(with(4.1e10, 32), "uncoalesced access");
+}
+
 TEST(Limiter, LocalMemoryIsBlamedWhereItIsMostOfWhatWarpsWaitFor) {
   const auto with = [](double global_sectors, const char* waits) {
     return limiter_for({{"l1tex__t_bytes_pipe_lsu_mem_local_op_ld.sum", 3200},
@@ -115,8 +147,13 @@ TEST(Limiter, TellsWhyMultiprocessorsAreIdle) {
   EXPECT_EQ(idle(0.06, 1, {{stall("barrier"), 50}, {"sm__ctas_launched.sum", 8}}).name, "barriers");
   EXPECT_EQ(idle(0.67, 1, {{"dram__bytes.sum", 90}}).name, "DRAM");
   EXPECT_EQ(idle(0.01, 1, {{"smsp__thread_inst_executed.sum", 1}, {stall("long_scoreboard"), 50}}).name, "latency");
+  EXPECT_EQ(idle(0.06, 1, {{stall("membar"), 5}, {"sm__ctas_launched.sum", 8}}).name, "barriers");
+  EXPECT_EQ(idle(0.7, 1, {{global("requests", "red"), 9}, {stall("long_scoreboard"), 50}}).name, "atomics");
+  EXPECT_EQ(idle(0.8, 0.8, {{"sm__pipe_tensor_cycles_active.sum", 56}}).sentence,
+            "limited by tensor cores: the tensor pipe is 70% busy while kernels run. Try a narrower type.")
+      << "its blocks are long";
   EXPECT_EQ(
-      idle(0.7, 0.7, {{"dram__bytes.sum", 56}}).sentence,
+      idle(0.7, 0.7, {{"dram__bytes.sum", 56}, {"sm__ctas_launched.sum", 2e7}}).sentence,
       "limited by DRAM: DRAM is 80% busy while kernels run, and multiprocessors are idle 30% of the time. Try not "
       "waiting for the host between kernels.");
 }
@@ -124,6 +161,8 @@ TEST(Limiter, TellsWhyMultiprocessorsAreIdle) {
 TEST(Limiter, LatencyIsSaidOnlyWhereMostWaitingIsForResults) {
   EXPECT_EQ(limiter_for({{stall("wait"), 50}}).name, "latency");
   EXPECT_EQ(limiter_for({{stall("barrier"), 50}}).name, "barriers");
+  EXPECT_EQ(limiter_for({{stall("long_scoreboard"), 50}, {"lts__t_sectors.sum", 40}}).name, "latency");
+  EXPECT_EQ(limiter_for({{stall("long_scoreboard"), 50}, {"lts__t_sectors.sum", 50}}).name, "none");
   EXPECT_EQ(limiter_for({{stall("not_selected"), 50}}).name, "none");
   EXPECT_EQ(limiter_for({{"dram__bytes.sum", 59}, {stall("wait"), 5}}).sentence,
             "nothing stands out: DRAM is the busiest, at 59%. Try Nsight Compute, with --profile.");

@@ -60,7 +60,41 @@ Finding full_unit(const Load& load, const std::string& busy) {
   return {"tensor cores", busy, "a narrower type"};
 }
 
-bool waits_at_barriers(const Load& load) { return load.stall == "barrier" && load.stall_share > 0.5; }
+/// A stream gets nine tenths of DRAM's peak, and scattered access six. So a stream that gets less than three quarters,
+/// while its warps wait for their loads, has too few bytes in flight.
+bool starves_dram(const Load& load) {
+  const bool waits_for_loads = load.stall == "long_scoreboard" || load.stall == "tex_throttle";
+  const bool is_stream = load.dram_excess > 0 && load.dram_excess < 1.5 && load.scattered_sectors < 20;
+  return load.kind == UnitKind::kDram && load.busy_pct < 75 && is_stream && waits_for_loads && load.stall_share > 0.5;
+}
+
+Finding full_of_requests(const Load& load) {
+  if (is_uncoalesced(load)) return uncoalesced(load);
+  return {"L2", fmt::format("it gets {:.0f}% of the requests that can reach it", load.l2_requests_pct),
+          "reads that lie closer together, so that a request brings more"};
+}
+
+bool waits_for_memory(const Load& load) {
+  return load.stall.ends_with("_scoreboard") || load.stall == "lg_throttle" || load.stall == "mio_throttle";
+}
+
+bool waits_for_atomics(const Load& load) { return waits_for_memory(load) && load.atomic_share >= 0.25; }
+
+Finding atomics(const Load& load) {
+  return {"atomics", fmt::format("{:.0f}% of the requests to global memory are atomic", 100 * load.atomic_share),
+          "combining values in the warp or the block first"};
+}
+
+// The barrier of a cluster is counted as a memory fence.
+bool waits_at_barriers(const Load& load) {
+  return (load.stall == "barrier" && load.stall_share > 0.5) || load.stall == "membar";
+}
+
+bool waits_for_results(const Load& load) {
+  // A cache that is half full has queues, which lengthen the wait.
+  const bool may_queue = load.kind != UnitKind::kDram && load.kind <= UnitKind::kShared && load.busy_pct >= 48;
+  return load.sees_dram && !may_queue && (load.stall.ends_with("_scoreboard") || load.stall == "wait");
+}
 
 Finding barriers() {
   return {"barriers", "warps mostly wait for a barrier", "fewer of them, or equal work for all warps between them"};
@@ -69,19 +103,18 @@ Finding barriers() {
 /// No unit is full, and the card is not idle.
 Finding waiting(const Load& load) {
   const std::string waits = "warps mostly wait for " + load.waits_for;
-  const bool for_memory =
-      load.stall.ends_with("_scoreboard") || load.stall == "lg_throttle" || load.stall == "mio_throttle";
-  if (for_memory && load.atomic_share >= 0.25)
-    return {"atomics", fmt::format("{:.0f}% of the requests to global memory are atomic", 100 * load.atomic_share),
-            "combining values in the warp or the block first"};
-  if (for_memory && is_uncoalesced(load)) return uncoalesced(load);
+  if (waits_for_atomics(load)) return atomics(load);
+  if (waits_for_memory(load) && is_uncoalesced(load)) return uncoalesced(load);
   if (load.kind == UnitKind::kConstant && load.stall == "mio_throttle")
     return {"the constant cache", "warps queue for it while it fetches what it lacks",
             "a smaller table, or shared memory"};
   if (waits_at_barriers(load)) return barriers();
   if (load.stall_share > 0.5) {
     if (load.stall == "tex_throttle") return {"textures", waits, "fetches that lie closer together"};
-    if (load.sees_dram && (load.stall.ends_with("_scoreboard") || load.stall == "wait"))
+    if (load.busy_pct >= kSaturatedPct && starves_dram(load))
+      return {"latency", fmt::format("{}, yet DRAM is only {:.0f}% busy", waits, load.busy_pct),
+              "more bytes in flight: wider loads, or more of them for each thread"};
+    if (waits_for_results(load))
       return {"latency", waits, "more independent work in each thread, or more warps if there is room"};
   }
   return {"none",
@@ -93,6 +126,7 @@ Finding waiting(const Load& load) {
 /// Some multiprocessors work much longer than others.
 Finding unbalanced(const Load& load, const std::string& idle) {
   constexpr double kManyBlocks = 16;
+  if (waits_for_atomics(load)) return atomics(load);
   if (load.blocks_each >= kManyBlocks)
     return {"uneven work", idle + ", while a few long blocks go on", "splitting the longest pieces of work"};
   if (waits_at_barriers(load)) return barriers();  // More blocks would only wait too.
@@ -114,13 +148,16 @@ Finding finding_in(const Load& load) {
     return {"local memory",
             fmt::format("{:.0f}% of the bytes of loads and stores are of local memory", 100 * load.local_share),
             "fewer live values, and arrays whose indices are known when they are compiled"};
-  if (is_full) return full_unit(load, fmt::format("{} is {:.0f}% busy", load.unit, load.busy_pct));
-  if (load.most_active < 0.9 && load.busy_pct >= kSaturatedPct * load.most_active) {
-    Finding found = full_unit(load, fmt::format("{} is {:.0f}% busy while kernels run", load.unit,
-                                                std::min(load.busy_pct / load.most_active, 100.0)));
-    return {found.limiter, found.evidence + ", and " + idle, "not waiting for the host between kernels"};
-  }
-  return waiting(load);
+  if (load.l2_requests_pct >= std::max(80.0, load.busy_pct)) return full_of_requests(load);
+  if (is_full && !starves_dram(load))
+    return full_unit(load, fmt::format("{} is {:.0f}% busy", load.unit, load.busy_pct));
+  const bool has_gaps = !is_full && load.most_active < 0.9 && load.stall != "tex_throttle";
+  if (!has_gaps || load.busy_pct < kSaturatedPct * load.most_active) return waiting(load);
+  const Finding found = full_unit(load, fmt::format("{} is {:.0f}% busy while kernels run", load.unit,
+                                                    std::min(load.busy_pct / load.most_active, 100.0)));
+  // Long blocks leave few gaps. Then the missing cycles are those of a lowered clock.
+  if (load.block_seconds > 4 * kShortBlockSeconds) return found;
+  return {found.limiter, found.evidence + ", and " + idle, "not waiting for the host between kernels"};
 }
 
 }  // namespace

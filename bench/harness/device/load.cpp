@@ -21,6 +21,7 @@ struct Unit {
 constexpr const char* kDramBytes = "dram__bytes.sum";
 constexpr const char* kWavefronts = "l1tex__data_pipe_lsu_wavefronts.sum";
 constexpr double kCyclesPerConstantRequest = 2;  // By ConstantBroadcast on an H100.
+constexpr double kCyclesPerL2Request = 2;        // Of a multiprocessor. By Texture's table on an H100.
 // Only the FMA pipe's heavy half multiplies integers, so the whole pipe can be full at 50%.
 constexpr std::array kUnits{
     Unit{"DRAM", UnitKind::kDram, kDramBytes},
@@ -121,10 +122,14 @@ std::optional<Load> load_of(const MetricValues& counts, const MetricValues& peak
   const char* const larger = sectors("st") > sectors("ld") ? "st" : "ld";
   const double atomics = requests("red") + requests("atom");
   const MetricValues counters = hardware_counters(counts, 1);
+  const double l2_reads = value_of(counters, "l2_read_requests");
+  // Bulk copies do not pass L1, so they show only as reads of L2. A warp's widest load makes four of those.
+  const double loads = std::max(requests("ld"), l2_reads / 4);
   const double local_sectors = value_of(counters, "local_memory_bytes") / 32;
   return Load{.kind = unit.kind,
               .unit = unit.name,
               .busy_pct = 100 * busy(unit),
+              .l2_requests_pct = 100 * std::min(share_of(l2_reads * kCyclesPerL2Request, all_cycles * seconds), 1.0),
               .stall = stall.name,
               .waits_for = stall.waits_for,
               .stall_share = share_of(stalled(stall), all_stalls),
@@ -135,7 +140,7 @@ std::optional<Load> load_of(const MetricValues& counts, const MetricValues& peak
               .lanes = value_of(counters, "active_lanes"),
               .conflicts = value_of(counters, "bank_conflicts_per_request"),
               .scattered_sectors = share_of(sectors(larger), requests(larger)),
-              .atomic_share = share_of(atomics, atomics + requests("ld") + requests("st")),
+              .atomic_share = share_of(atomics, atomics + loads + requests("st")),
               .local_share = share_of(local_sectors, local_sectors + sectors("ld") + sectors("st")),
               .dram_excess = share_of(value_of(counts, kDramBytes), needed_bytes),
               .sees_dram = counts.contains(kDramBytes)};

@@ -14,7 +14,8 @@ enum class UnitKind { kDram, kL2, kL1, kShared, kTexture, kConstant, kArithmetic
 struct Load {
   UnitKind kind = UnitKind::kDram;  ///< Of the busiest unit.
   std::string unit{};
-  double busy_pct = 0;  ///< Over the whole card and the whole run.
+  double busy_pct = 0;         ///< Over the whole card and the whole run.
+  double l2_requests_pct = 0;  ///< The reads that the multiprocessors ask L2 for, against the most that they can.
 
   std::string stall{};  ///< What warps wait for most, by Nsight Compute's name for it.
   std::string waits_for{};
