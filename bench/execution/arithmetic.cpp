@@ -80,7 +80,7 @@ const Family kFamily(
          "a unit for each lane, special functions share a few, and a division is a short program.",
      .claims = {takes_cycles("A reciprocal square root", "float", "rsqrt", 16),
                 takes_cycles("__logf", "float", "fast_log", 16),
-                takes_cycles("On compute capability 1.x, an integer multiply", "int", "multiply", 16),
+                takes_cycles("An integer multiply (taught for compute capability 1.x)", "int", "multiply", 16),
                 takes_cycles("__fdividef", "float", "fast_divide", 20), takes_cycles("__sinf", "float", "fast_sin", 32),
                 takes_cycles("__expf", "float", "fast_exp", 32), takes_cycles("A square root", "float", "sqrt", 32),
                 takes_cycles("A division", "float", "divide", 32),

@@ -9,7 +9,13 @@ namespace {
 
 template <typename T>
 struct Occupancy : GpuFixture {
-  void dot(benchmark::State& state, int threads) {
+  void on_fixed_grid(benchmark::State& state, int threads) { dot(state, 4 * multiprocessors(), threads); }
+
+  void on_full_card(benchmark::State& state, int threads) {
+    dot(state, static_cast<int>(resident_threads()) / threads, threads);
+  }
+
+  void dot(benchmark::State& state, int blocks, int threads) {
     const RandomBuffer<T> a(256 * kMiB / sizeof(T), {.seed = 1});
     const RandomBuffer<T> b(a.size(), {.seed = 2});
     DeviceBuffer<T> products(a.size() / kDotLength);
@@ -18,10 +24,11 @@ struct Occupancy : GpuFixture {
       for (std::size_t i = product * kDotLength; i < (product + 1) * kDotLength; ++i) sum += a[i] * b[i];
       return sum;
     };
-    measure(state, {.work = Work::of(2 * a.size_bytes(), 2 * a.size()),
-                    .bound = Bound::kDramRead,
-                    .run = [&](cudaStream_t on) { dot_products(a.data(), b.data(), products.view(), threads, on); },
-                    .check = [&] { return matches(products, expected, {.relative = 1e-5}); }});
+    measure(state,
+            {.work = Work::of(2 * a.size_bytes(), 2 * a.size()),
+             .bound = Bound::kDramRead,
+             .run = [&](cudaStream_t on) { dot_products(a.data(), b.data(), products.view(), blocks, threads, on); },
+             .check = [&] { return matches(products, expected, {.relative = 1e-5}); }});
   }
 
   void by_shared(benchmark::State& state, int blocks, int ilp) { throttled(state, {.blocks_by_shared = blocks}, ilp); }
@@ -55,9 +62,9 @@ const Family kFamily(
                  .over = "Occupancy<float>/Dot/op:dot/block:64",
                  .low = 1.2,
                  .source = source::kStringhini},
-                {.taught = "Blocks of 256 threads beat blocks of 512 in a dot product.",
-                 .row = "Occupancy<float>/Dot/op:dot/block:512",
-                 .over = "Occupancy<float>/Dot/op:dot/block:256",
+                {.taught = "At the same occupancy, blocks of 256 threads beat blocks of 512 in a dot product.",
+                 .row = "Occupancy<float>/DotOnFullCard/op:dot/block:512",
+                 .over = "Occupancy<float>/DotOnFullCard/op:dot/block:256",
                  .low = 1.1,
                  .source = source::kStringhini},
                 {.taught = "Independent operations hide latency as well as more warps do.",
@@ -77,8 +84,10 @@ const Family kFamily(
     [](Rows& rows) {
       const FixedAxis fma{"op", "fma"};
       const Axis chains("ilp", {1, 2, 4, 8}, {.high = 8, .power_of_two = true});
-      rows.add("Dot", &Occupancy<float>::dot, FixedAxis{"op", "dot"},
-               Axis("block", {32, 64, 128, 256, 512, 1024}, {.high = 1024, .multiple_of = kWarpSize}));
+      const FixedAxis dot{"op", "dot"};
+      constexpr AxisLimits kWholeWarps{.high = 1024, .multiple_of = kWarpSize};
+      rows.add("Dot", &Occupancy<float>::on_fixed_grid, dot, Axis("block", {32, 64, 128, 256, 512, 1024}, kWholeWarps));
+      rows.add("DotOnFullCard", &Occupancy<float>::on_full_card, dot, Axis("block", {256, 512}, kWholeWarps));
       rows.add("SharedLimited", &Occupancy<float>::by_shared, fma, Axis("blocks", {1, 2, 4}, {.high = 8}), chains);
       rows.add("RegisterLimited", &Occupancy<float>::by_registers, fma, chains);
       rows.add("Unlimited", &Occupancy<float>::throttled, fma, unnamed(Throttle{}), chains);

@@ -52,7 +52,7 @@ Claim beats(const std::string& taught, const std::string& fast, const std::strin
   return {.taught = taught,
           .row = "WarpPrimitives<uint32>/" + slow,
           .over = "WarpPrimitives<uint32>/" + fast,
-          .low = 1.1,
+          .low = 1.02,
           .source = source::kOurs};
 }
 

@@ -246,14 +246,14 @@ const Family kHimeno(
            .high = 1.01,
            .range_is_taught = true,
            .source = source::kAoyama},
-          {.taught =
-               "In Fortran the stencil runs 1.9 to 3.5 times as fast as in C (here the same loops in both, by GCC).",
+          {.taught = "The language alone makes Aoyama's Fortran 1.9 to 3.5 times as fast as his C. (Here the loops "
+                     "are the same. His C also divides to find i, j and k.)",
            .row = "Himeno<float>/CpuSerial/size:M",
            .over = "Himeno<float>/FortranCpu/size:M",
            .low = 1.9,
            .high = 3.5,
-           .range_is_taught = true,
-           .source = source::kAoyama},
+           .judges_host = true,
+           .source = source::kOurs},
           {.taught = "With the interior computed meanwhile, the halo exchange between two GPUs costs almost nothing.",
            .row = "Himeno<float>/Distributed/size:L/scaling:weak/ranks:2/kernel:fused/overlap:on",
            .metric = "exposed_communication_pct",

@@ -55,10 +55,11 @@ void add_rows(Rows& rows) {
   rows.add("Cublas", kInHalf, unnamed(Method::kCublas), small, random);
 }
 
+// At 8192 the later steps reach the power limit, and that decides between them.
 Claim pays(const std::string& step, const std::string& before, const std::string& after) {
   return {.taught = step + " make a matrix product faster.",
-          .row = "TensorMatMul<bf16>/" + before + "/size:8192",
-          .over = "TensorMatMul<bf16>/" + after + "/size:8192",
+          .row = "TensorMatMul<bf16>/" + before + "/size:4096",
+          .over = "TensorMatMul<bf16>/" + after + "/size:4096",
           .low = 1.02,
           .source = source::kOurs};
 }
@@ -70,10 +71,14 @@ const Family kFamily(
          "Multiplies 16-bit matrices, from plain multiply-adds up to Hopper's wgmma in clusters, and by cuBLAS. "
          "Tensor cores are so fast that each later step is about keeping them fed.",
      .claims = {pays("Tensor cores", "NoTensorCores", "Wmma"),
-                pays("ldmatrix and mma", "Wmma", "MmaPlainCopies"),
+                {.taught = "In bf16, ldmatrix and mma beat WMMA, which uses ldmatrix only in fp16.",
+                 .row = "TensorMatMul<bf16>/Wmma/size:4096",
+                 .over = "TensorMatMul<bf16>/MmaPlainCopies/size:4096",
+                 .low = 1.02,
+                 .source = source::kOurs},
                 pays("Asynchronous copies", "MmaPlainCopies", "Mma"),
                 pays("Bulk copies and wgmma", "Mma", "Wgmma"),
-                pays("Producer and consumer warps", "Wgmma", "Specialised"),
+                pays("Producer and consumer warps, with one wgmma always in flight,", "Wgmma", "Specialised"),
                 pays("Persistent blocks", "Specialised", "Persistent"),
                 pays("Copies that a cluster shares", "Persistent", "Clusters"),
                 {.taught = "Zeros draw less power than real data, and so run faster.",

@@ -80,7 +80,7 @@ const Family kFamily(
      .claims = {{.taught = "Constant memory is as fast as a register when the compiler knows the address.",
                  .row = "ConstantBroadcast<float>/FixedIndex/table:1KiB/addresses:1",
                  .over = "ConstantBroadcast<float>/Registers/table:1KiB/addresses:1",
-                 .high = 1.25,
+                 .high = 1.1,
                  .source = source::kOurs},
                 {.taught = "Constant memory is very expensive unless all threads read one address.",
                  .row = "ConstantBroadcast<float>/Constant/table:1KiB/addresses:32",

@@ -35,18 +35,21 @@ const Family kFamily(
      .group = "Memory",
      .explanation = "Updates nine-float particles, whole or in part, in three layouts. An array of structs spreads a "
                     "field over many sectors, which caches can soften only if the other fields are used too.",
-     .claims = {{.taught = "An array of structs fetches 4 times as many lines of 128 bytes as a struct of arrays.",
-                 .row = "ParticleLayout<float>/AlignedStructs/op:three_fields",  // His particle has 48 bytes too.
-                 .over = "ParticleLayout<float>/StructOfArrays/op:three_fields",
-                 .metric = "l2_read_requests",
-                 .low = 3,
-                 .high = 5,
-                 .source = source::kClua},
-                {.taught = "A struct of arrays is faster.",
-                 .row = "ParticleLayout<float>/ArrayOfStructs/op:three_fields",
-                 .over = "ParticleLayout<float>/StructOfArrays/op:three_fields",
-                 .low = 1.2,
-                 .source = source::kClua}},
+     .claims =
+         {{.taught =
+               "An array of 48-byte structs fetches 4 times as many lines of 128 bytes as a struct of arrays (here "
+               "those that L1 has to ask L2 for).",
+           .row = "ParticleLayout<float>/AlignedStructs/op:three_fields",  // His particle has 48 bytes too.
+           .over = "ParticleLayout<float>/StructOfArrays/op:three_fields",
+           .metric = "l2_read_requests",
+           .low = 3,
+           .high = 5,
+           .source = source::kClua},
+          {.taught = "A struct of arrays is faster.",
+           .row = "ParticleLayout<float>/ArrayOfStructs/op:three_fields",
+           .over = "ParticleLayout<float>/StructOfArrays/op:three_fields",
+           .low = 1.2,
+           .source = source::kClua}},
      .order = 120,
      .counter = "sectors_per_request",
      .code = code_in("kernels/memory/particle_layout.cu",

@@ -90,7 +90,7 @@ const Family kFamily(
                  .row = "ConcurrentKernels/OneThread/kernels:16/streams:1",
                  .over = "ConcurrentKernels/OneThread/kernels:16/streams:16",
                  .low = 7,
-                 .source = source::kClua},
+                 .source = source::kStringhini},
                 {.taught = "Kernels share the card only within a context.",
                  .row = "ConcurrentKernels/TwoContexts/kernels:16/streams:16",
                  .over = "ConcurrentKernels/OneThread/kernels:16/streams:16",

@@ -49,7 +49,7 @@ const Family kFamily(
      .explanation =
          "Loads and runs a kernel from machine code, from new PTX and from PTX that the driver has cached, and "
          "creates a context. PTX runs on later cards because the driver compiles it at start-up.",
-     .claims = {{.taught = "PTX is portable, and costs time at start-up.",
+     .claims = {{.taught = "The driver compiles PTX at a program's first start, which costs time.",
                  .row = "ModuleLoad/ColdPtx/op:load",
                  .over = "ModuleLoad/MachineCode/op:load",
                  .low = 5,

@@ -37,12 +37,12 @@ const Family kFamily(
      .group = "Host and device",
      .explanation = "Copies to the card and from it, one after the other and both at once. The link carries both "
                     "directions together if each has a stream and a copy engine.",
-     .claims = {{.taught = "Copying both ways at once is at least a fifth faster than in turn.",
+     .claims = {{.taught = "Pinned copies to the card and from it can run at the same time.",
                  .row = "Bidirectional/InTurn/size:256MiB",
                  .over = "Bidirectional/AtOnce/size:256MiB",
                  .low = 1.2,
                  .judges_host = true,
-                 .source = source::kOurs}},
+                 .source = source::kStringhini}},
      .order = 530,
      .code = code_in("bench/transfer/bidirectional.cpp", {{"Slow on one stream, fast on two", {"both_ways"}}})},
     [](Rows& rows) {

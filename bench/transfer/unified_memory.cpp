@@ -60,7 +60,7 @@ const Family kFamily(
      .group = "Host and device",
      .explanation = "Takes an array to the card and back by explicit copies, by page faults on managed memory, and by "
                     "prefetching it. Faults move a few pages at a time, and a prefetch moves all at once.",
-     .claims = {{.taught = "Unified memory is convenient, for a small loss.",
+     .claims = {{.taught = "Unified memory is convenient, for a small loss (here against copies from pinned memory).",
                  .row = "UnifiedMemory<float>/OnDemand/size:64MiB",
                  .over = "UnifiedMemory<float>/Explicit/size:64MiB",
                  .high = 1.5,

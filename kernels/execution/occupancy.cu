@@ -63,8 +63,9 @@ auto kernel_for(int chains) {
 
 }  // namespace
 
-void dot_products(const float* a, const float* b, DeviceSpan<float> products, int block_threads, cudaStream_t stream) {
-  launch(dot_kernel, {dim3(4 * multiprocessors()), dim3(block_threads)}, stream, a, b, products);
+void dot_products(const float* a, const float* b, DeviceSpan<float> products, int blocks, int block_threads,
+                  cudaStream_t stream) {
+  launch(dot_kernel, {dim3(blocks), dim3(block_threads)}, stream, a, b, products);
 }
 
 void run_chains(const float* in, DeviceSpan<float> out, BusyWork work, int chains, Throttle throttle,

@@ -10,9 +10,9 @@ namespace warpmark::occupancy {
 
 inline constexpr int kDotLength = 4096;
 
-/// The dot product of each pair of vectors of `kDotLength`. Four blocks for each multiprocessor share the pairs,
-/// however many threads they have.
-void dot_products(const float* a, const float* b, DeviceSpan<float> products, int block_threads, cudaStream_t stream);
+/// The dot product of each pair of vectors of `kDotLength`. The blocks share the pairs.
+void dot_products(const float* a, const float* b, DeviceSpan<float> products, int blocks, int block_threads,
+                  cudaStream_t stream);
 
 inline constexpr int kThrottledThreads = 128;  // One warp for each of a multiprocessor's four schedulers.
 inline constexpr int kBallast = 200;           // Registers that leave room for two such blocks.

@@ -13,6 +13,7 @@ template <typename T>
 __constant__ __align__(16) T constant_table[kLargestTableBytes / sizeof(T)];
 
 // The taught case, as with a filter's coefficients. The compiler knows each address, so a word is simply an operand.
+// On Hopper it first goes to a register that the warp shares, which takes an instruction for every two words.
 // A round has more words than a thread has registers, or it would load them all before the loop.
 template <typename T>
 __global__ void sum_fixed(T* out) {

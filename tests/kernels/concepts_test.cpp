@@ -166,7 +166,7 @@ TEST_F(SharedMemoryOnGpu, DotProductOfOneBlock) {
   double total = 0;
   for (std::size_t i = 0; i < in.size(); ++i) total += in[i] * in[i];
   DeviceBuffer<float> part(1);
-  occupancy::dot_products(in.data(), in.data(), part.view(), 96, nullptr);
+  occupancy::dot_products(in.data(), in.data(), part.view(), 5, 96, nullptr);
   EXPECT_EQ(part.to_host()[0], total);
 }
 
