@@ -153,8 +153,8 @@ Finding finding_in(const Load& load) {
     return full_unit(load, fmt::format("{} is {:.0f}% busy", load.unit, load.busy_pct));
   const bool has_gaps = !is_full && load.most_active < 0.9 && load.stall != "tex_throttle";
   if (!has_gaps || load.busy_pct < kSaturatedPct * load.most_active) return waiting(load);
-  const Finding found = full_unit(load, fmt::format("{} is {:.0f}% busy while kernels run", load.unit,
-                                                    std::min(load.busy_pct / load.most_active, 100.0)));
+  Finding found = full_unit(load, fmt::format("{} is {:.0f}% busy while kernels run", load.unit,
+                                              std::min(load.busy_pct / load.most_active, 100.0)));
   // Long blocks leave few gaps. Then the missing cycles are those of a lowered clock.
   if (load.block_seconds > 4 * kShortBlockSeconds) return found;
   return {found.limiter, found.evidence + ", and " + idle, "not waiting for the host between kernels"};
