@@ -90,7 +90,6 @@ inline const std::map<std::string, std::string> kKnownLimiters{
     {"Transpose<float>/SharedTile/size:8192", "bank conflicts"},
     {"Transpose<float>/PaddedTile/size:8192", "DRAM"},
     {"VectorAdd<float>/OneBlock/size:256MiB", "too few blocks"},
-    {"VectorAdd<float>/FullGrid/size:256MiB", "DRAM"},
     {"WarpPrimitives<uint32>/Atomics/counters:4", "atomics"},
     {"WarpPrimitives<uint32>/Shuffle/op:sum", "shared memory"}};
 
