@@ -14,7 +14,7 @@ namespace {
 constexpr double kOnCard = 0.07;
 constexpr double kAcrossLink = 0.4;  // The host and its other guests have their say.
 
-bool has(const std::string& model, const char* word) { return model.find(word) != std::string::npos; }
+bool has(const std::string& text, const char* words) { return text.find(words) != std::string::npos; }
 
 std::optional<Band> share_of(double nominal, double low, double high, const char* what) {
   if (nominal <= 0) return std::nullopt;
@@ -65,11 +65,16 @@ HealthCheck outcome_of(const Check& check, const std::optional<Band>& band, cons
   return outcome;
 }
 
-std::vector<std::string> causes_in(const Facts& card, const std::vector<HealthCheck>& checks) {
+/// A process that came after the check had begun is seen only by the rows.
+bool met_another_process(const Run& run) {
+  return std::ranges::any_of(run.rows, [](const Row& row) { return has(row.warning, kCardIsShared); });
+}
+
+std::vector<std::string> causes_in(const Facts& card, const std::vector<HealthCheck>& checks, bool had_company) {
   const Condition& now = card.condition;
   std::vector<std::string> causes;
   if (now.memory_errors > 0U) causes.emplace_back("its memory has had errors that could not be corrected");
-  if (now.processes > 0 || now.busy_pct > 10) causes.emplace_back("another process is using the card");
+  if (had_company || now.processes > 0 || now.busy_pct > 10) causes.emplace_back(kCardIsShared);
   if (!now.slowdown.empty()) causes.push_back("it lowers its clock because of " + now.slowdown);
   if (now.power_limit > 0 && now.power_limit < 0.98 * now.usual_power_limit)
     causes.push_back(
@@ -143,7 +148,7 @@ CardHealth judge(const Facts& card, const KnownFigures& known, const Run& burst,
     health.checks.push_back({"memory errors", "errors", static_cast<double>(*errors),
                              Band{0, 0, "the card's own count"}, *errors > 0 ? Health::kWrong : Health::kFine});
   }
-  health.causes = causes_in(card, health.checks);
+  health.causes = causes_in(card, health.checks, met_another_process(burst) || met_another_process(sustained));
   // A card whose nominal figures are not all known can still be fine in the rest.
   const Health worst = std::ranges::min_element(health.checks, {}, &HealthCheck::verdict)->verdict;
   health.verdict = worst == Health::kNoBand ? Health::kFine : worst;

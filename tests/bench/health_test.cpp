@@ -35,6 +35,7 @@ class Verdicts : public testing::Test {
       const std::string name = check.row + "/manual_time";
       if (std::ranges::count(rows, name, &Row::name) == 0) rows.push_back({name});
       Row& row = *std::ranges::find(rows, name, &Row::name);
+      if (warnings.contains(check.name)) row.warning = warnings.at(check.name);
       row.metrics[check.metric].samples = {figures.at(check.name)};
       if (figures.at(check.name) <= 0) row.status = figures.at(check.name) == 0 ? Status::kSkipped : Status::kFailed;
     }
@@ -55,6 +56,7 @@ class Verdicts : public testing::Test {
              40 * kMiB,
              {.lanes = 16, .most_lanes = 16, .generation = 4, .newest_generation = 4}};
   KnownFigures known;
+  std::map<std::string, std::string> warnings;  ///< Of the checks' rows.
 };
 
 TEST_F(Verdicts, AnUnknownModelIsHeldToItsNominalFiguresAndAKnownOneToItsKin) {
@@ -66,6 +68,15 @@ TEST_F(Verdicts, AnUnknownModelIsHeldToItsNominalFiguresAndAKnownOneToItsKin) {
   EXPECT_THAT(printed({judged({{"DRAM", 1.2e12}})}),
               testing::ContainsRegex("DRAM +slow +1.20 TB/s +1.28 TB/s to 1.48 TB/s .±7% of 1 run of this model.*slow: "
                                      "DRAM 1.20 TB/s. The card reports no cause"));
+}
+
+TEST_F(Verdicts, AProcessThatComesLateIsNamedToo) {
+  for (const std::string check : {"DRAM", "sustained load"}) {
+    warnings = {{check, "the card was throttled"}};
+    EXPECT_THAT(judged({{check, 1}}).causes, testing::IsEmpty()) << check;
+    warnings = {{check, kCardIsShared}};
+    EXPECT_THAT(judged({{check, 1}}).causes, ElementsAre("another process is using the card")) << check;
+  }
 }
 
 TEST_F(Verdicts, EveryCheckCanFailTheCard) {

@@ -24,6 +24,9 @@ struct Condition {
   std::string slowdown{};  ///< What holds its clock down, unless that is its power limit, which any card may reach.
 };
 
+/// Both a row's warning and a cause of a slow card.
+inline constexpr const char* kCardIsShared = "another process is using the card";
+
 /// What a PCIe link carries each way on paper, in bytes a second. 0 for an unknown one.
 double link_rate(unsigned generation, unsigned lanes);
 

@@ -121,7 +121,7 @@ Observed Instruments::look(bool may_be_throttled) {
   const double least_hertz = cause.empty() ? 0 : 0.9 * 1e3 * device_attribute(cudaDevAttrClockRate);
   if (cool_down_.is_throttled(least_hertz) && !may_be_throttled)
     observed.warnings.insert("the card was throttled" + (cause.empty() ? "" : " by " + cause));
-  if (monitor_->compute_processes() > 1) observed.warnings.insert("another process is using the card");
+  if (monitor_->compute_processes() > 1) observed.warnings.insert(kCardIsShared);
   return observed;
 }
 
