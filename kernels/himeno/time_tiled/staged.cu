@@ -13,6 +13,7 @@
 #include <type_traits>
 
 #include <warpmark/buffer.hpp>
+#include <warpmark/detail/card_spec.hpp>
 #include <warpmark/detail/device_code.hpp>
 
 #include "kernels/himeno/time_tiled/pace.cuh"
@@ -157,15 +158,24 @@ std::optional<Cluster> quickest_cluster(const Grid& grid) {
   return quickest;
 }
 
+/// Keeping the pace costs 2%, so it is left out where DRAM can feed every tile without L2's help, as an H200's can.
+bool outruns_dram(const Cluster& cluster) {
+  constexpr double kCyclesPerStep = 1640;  // On Hopper, when nothing waits for memory.
+  const double steps_per_second = 1e3 * device_attribute(cudaDevAttrClockRate) / kCyclesPerStep;
+  const double bytes_per_step = sizeof(Stage<float>) * cluster.blocks * cluster.at_once;
+  return steps_per_second * bytes_per_step > CardSpec::of().nominal_dram_rate();
+}
+
 template <typename T>
 Pass<T> pass_of(const Cluster& cluster) {
   const auto beats = std::make_shared<DeviceBuffer<unsigned>>(std::vector<unsigned>{0});
-  const auto start = [beats, cluster](const Fields<T>& fields, const Plan& plan, const auto& sweeps,
-                                      cudaStream_t stream) {
+  const auto start = [beats, cluster, is_paced = outruns_dram(cluster)](const Fields<T>& fields, const Plan& plan,
+                                                                        const auto& sweeps, cudaStream_t stream) {
     const int blocks = cluster.blocks;
     const Pace pace{beats->data(), plan.whole_workers(), cluster.at_once};
-    // Keeping the pace costs 2%. In `double` the steps are the limit, and no worker runs away.
-    const auto kernel = pace.workers > 0 ? march_staged<T, std::is_same_v<T, float>> : march_staged<T, false>;
+    // In `double` the steps are the limit, and no worker runs away.
+    const auto kernel =
+        is_paced && pace.workers > 0 ? march_staged<T, std::is_same_v<T, float>> : march_staged<T, false>;
     launch_with(clusters_of(blocks), kernel, {dim3(plan.workers * blocks), kThreads, sizeof(Shared<T>)}, stream,
                 Tensors::of(fields), fields, plan, pace, sweeps);
   };
