@@ -79,8 +79,24 @@ TEST(Limiter, ScatteredAccessIsBlamedUnlessACacheMendsIt) {
   EXPECT_EQ(limiter_for(counts).name, "DRAM");
   counts["dram__bytes.sum"] = 300;
   EXPECT_EQ(limiter_for(counts).name, "uncoalesced access");
-  counts[global("sectors", "st")] = 16;
-  EXPECT_THAT(limiter_for(counts).sentence, testing::HasSubstr("with 3.3 times the bytes that are needed"));
+}
+
+TEST(Limiter, ExtraBytesAreUncoalescedOnlyIfTheyAreNotExtraPasses) {
+  const auto with = [](double bytes, double load_sectors, double store_sectors, const char* waits) {
+    return limiter_for({{"dram__bytes.sum", bytes},
+                        {global("requests", "ld"), 1},
+                        {global("sectors", "ld"), load_sectors},
+                        {global("requests", "st"), 1},
+                        {global("sectors", "st"), store_sectors},
+                        {stall(waits), 50}});
+  };
+  EXPECT_EQ(with(135, 8, 4, "long_scoreboard").name, "uncoalesced access");
+  EXPECT_EQ(with(135, 4, 8, "long_scoreboard").name, "uncoalesced access");
+  EXPECT_EQ(with(90, 8, 4, "long_scoreboard").name, "DRAM");
+  EXPECT_EQ(with(180, 16, 1, "long_scoreboard").name, "DRAM") << "a sum in two passes";
+  EXPECT_EQ(with(300, 0, 4, "tex_throttle").name, "uncoalesced access");
+  EXPECT_THAT(with(300, 16, 16, "long_scoreboard").sentence,
+              testing::StartsWith("limited by DRAM: DRAM is 100% busy, with 3.3 times the bytes that are needed"));
 }
 
 TEST(Limiter, AnAtomicForEachLoadIsBlamedAndOneForEachBlockIsNot) {
@@ -162,7 +178,8 @@ TEST(Limiter, LatencyIsSaidOnlyWhereMostWaitingIsForResults) {
   EXPECT_EQ(limiter_for({{stall("wait"), 50}}).name, "latency");
   EXPECT_EQ(limiter_for({{stall("barrier"), 50}}).name, "barriers");
   EXPECT_EQ(limiter_for({{stall("long_scoreboard"), 50}, {"lts__t_sectors.sum", 40}}).name, "latency");
-  EXPECT_EQ(limiter_for({{stall("long_scoreboard"), 50}, {"lts__t_sectors.sum", 50}}).name, "none");
+  EXPECT_EQ(limiter_for({{stall("long_scoreboard"), 50}, {"lts__t_sectors.sum", 50}}).name, "L2");
+  EXPECT_EQ(limiter_for({{stall("long_scoreboard"), 50}, {"l1tex__data_pipe_lsu_wavefronts.sum", 50}}).name, "none");
   EXPECT_EQ(limiter_for({{stall("not_selected"), 50}}).name, "none");
   EXPECT_EQ(limiter_for({{"dram__bytes.sum", 59}, {stall("wait"), 5}}).sentence,
             "nothing stands out: DRAM is the busiest, at 59%. Try Nsight Compute, with --profile.");

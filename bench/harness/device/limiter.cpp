@@ -24,9 +24,26 @@ bool is_uncoalesced(const Load& load) {
   return load.scattered_sectors > 25 && !is_mended;
 }
 
+/// A small stride touches no more sectors than a wide load does, and those of textures are not counted. Both show in
+/// DRAM's bytes. Extra passes do too, but their loads and stores are alike.
+bool wastes_sectors(const Load& load) {
+  const bool is_lopsided = load.other_sectors > 3.5 && load.scattered_sectors > 1.9 * load.other_sectors;
+  return (is_lopsided && load.dram_excess > 1.4) || (load.stall == "tex_throttle" && load.dram_excess > 2);
+}
+
+Finding uncoalesced(const std::string& evidence) {
+  return {"uncoalesced access", evidence, "letting neighbouring threads touch neighbouring words"};
+}
+
 Finding uncoalesced(const Load& load) {
-  return {"uncoalesced access", fmt::format("a warp's access touches {:.0f} sectors", load.scattered_sectors),
-          "letting neighbouring threads touch neighbouring words"};
+  return uncoalesced(fmt::format("a warp's access touches {:.0f} sectors", load.scattered_sectors));
+}
+
+Finding full_dram(const Load& load, const std::string& busy) {
+  if (load.dram_excess < 1.3) return {"DRAM", busy, "narrower types, or fusing it with the next kernel"};
+  const std::string excess = fmt::format("{}, with {:.1f} times the bytes that are needed", busy, load.dram_excess);
+  if (wastes_sectors(load)) return uncoalesced(excess);
+  return {"DRAM", excess, "fewer passes over memory, and using all of each sector"};
 }
 
 Finding full_unit(const Load& load, const std::string& busy) {
@@ -34,9 +51,7 @@ Finding full_unit(const Load& load, const std::string& busy) {
   if (load.kind <= UnitKind::kL1 && is_uncoalesced(load)) return uncoalesced(load);
   switch (load.kind) {
     case UnitKind::kDram:
-      if (load.dram_excess < 1.3) return {"DRAM", busy, "narrower types, or fusing it with the next kernel"};
-      return {"DRAM", fmt::format("{}, with {:.1f} times the bytes that are needed", busy, load.dram_excess),
-              "fewer passes over memory, and using all of each sector"};
+      return full_dram(load, busy);
     case UnitKind::kL2:
       return {"L2", busy, "reusing data in shared memory"};
     case UnitKind::kL1:
@@ -92,7 +107,7 @@ bool waits_at_barriers(const Load& load) {
 
 bool waits_for_results(const Load& load) {
   // A cache that is half full has queues, which lengthen the wait.
-  const bool may_queue = load.kind != UnitKind::kDram && load.kind <= UnitKind::kShared && load.busy_pct >= 48;
+  const bool may_queue = (load.kind == UnitKind::kL1 || load.kind == UnitKind::kShared) && load.busy_pct >= 48;
   return load.sees_dram && !may_queue && (load.stall.ends_with("_scoreboard") || load.stall == "wait");
 }
 
@@ -109,6 +124,9 @@ Finding waiting(const Load& load) {
     return {"the constant cache", "warps queue for it while it fetches what it lacks",
             "a smaller table, or shared memory"};
   if (waits_at_barriers(load)) return barriers();
+  constexpr double kL2FullPct = 45;  // On an H100, a stream of writes takes it to only 49% of its peak.
+  if (load.kind == UnitKind::kL2 && load.busy_pct >= kL2FullPct && waits_for_memory(load))
+    return full_unit(load, fmt::format("L2 is {:.0f}% busy, and {}", load.busy_pct, waits));
   if (load.stall_share > 0.5) {
     if (load.stall == "tex_throttle") return {"textures", waits, "fetches that lie closer together"};
     if (load.busy_pct >= kSaturatedPct && starves_dram(load))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include <warpmark/text.hpp>
 
@@ -119,7 +120,7 @@ std::optional<Load> load_of(const MetricValues& counts, const MetricValues& peak
 
   const auto requests = [&](const char* operation) { return in_global_memory(counts, "requests", operation); };
   const auto sectors = [&](const char* operation) { return in_global_memory(counts, "sectors", operation); };
-  const char* const larger = sectors("st") > sectors("ld") ? "st" : "ld";
+  const auto [larger, smaller] = sectors("st") > sectors("ld") ? std::pair("st", "ld") : std::pair("ld", "st");
   const double atomics = requests("red") + requests("atom");
   const MetricValues counters = hardware_counters(counts, 1);
   const double l2_reads = value_of(counters, "l2_read_requests");
@@ -140,6 +141,7 @@ std::optional<Load> load_of(const MetricValues& counts, const MetricValues& peak
               .lanes = value_of(counters, "active_lanes"),
               .conflicts = value_of(counters, "bank_conflicts_per_request"),
               .scattered_sectors = share_of(sectors(larger), requests(larger)),
+              .other_sectors = share_of(sectors(smaller), requests(smaller)),
               .atomic_share = share_of(atomics, atomics + loads + requests("st")),
               .local_share = share_of(local_sectors, local_sectors + sectors("ld") + sectors("st")),
               .dram_excess = share_of(value_of(counts, kDramBytes), needed_bytes),

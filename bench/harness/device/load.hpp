@@ -29,6 +29,7 @@ struct Load {
   double lanes = 32;             ///< At work in an instruction.
   double conflicts = 0;          ///< Extra passes for each access to shared memory.
   double scattered_sectors = 0;  ///< For each request of the loads or of the stores, whichever move more sectors.
+  double other_sectors = 0;      ///< The same for the other of the two.
   double atomic_share = 0;       ///< Of the requests to global memory.
   double local_share = 0;        ///< Of the bytes that loads and stores move to local and global memory.
   double dram_excess = 0;        ///< DRAM's bytes over those that the job needs. 0 if either is not known.
