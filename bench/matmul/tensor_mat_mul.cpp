@@ -56,12 +56,16 @@ void add_rows(Rows& rows) {
 }
 
 // At 8192 the later steps reach the power limit, and that decides between them.
-Claim pays(const std::string& step, const std::string& before, const std::string& after) {
-  return {.taught = step + " make a matrix product faster.",
+Claim gains(const std::string& taught, const std::string& before, const std::string& after) {
+  return {.taught = taught,
           .row = "TensorMatMul<bf16>/" + before + "/size:4096",
           .over = "TensorMatMul<bf16>/" + after + "/size:4096",
           .low = 1.02,
           .source = source::kOurs};
+}
+
+Claim pays(const std::string& step, const std::string& before, const std::string& after) {
+  return gains(step + " make a matrix product faster.", before, after);
 }
 
 const Family kFamily(
@@ -71,11 +75,8 @@ const Family kFamily(
          "Multiplies 16-bit matrices, from plain multiply-adds up to Hopper's wgmma in clusters, and by cuBLAS. "
          "Tensor cores are so fast that each later step is about keeping them fed.",
      .claims = {pays("Tensor cores", "NoTensorCores", "Wmma"),
-                {.taught = "In bf16, ldmatrix and mma beat WMMA, which uses ldmatrix only in fp16.",
-                 .row = "TensorMatMul<bf16>/Wmma/size:4096",
-                 .over = "TensorMatMul<bf16>/MmaPlainCopies/size:4096",
-                 .low = 1.02,
-                 .source = source::kOurs},
+                gains("In bf16, ldmatrix and mma beat WMMA, which uses ldmatrix only in fp16.", "Wmma",
+                      "MmaPlainCopies"),
                 pays("Asynchronous copies", "MmaPlainCopies", "Mma"),
                 pays("Bulk copies and wgmma", "Mma", "Wgmma"),
                 pays("Producer and consumer warps, with one wgmma always in flight,", "Wgmma", "Specialised"),

@@ -33,7 +33,7 @@ using TimeTiledOnGpu = MechanismTest;
 // On an H100, tiles that drift apart fetch 1.18 times the least.
 TEST_F(TimeTiledOnGpu, PacedTilesFindMostOfTheirOverlapsInL2) {
   if (compute_capability() != 90) GTEST_SKIP() << "the tiles and the cache are Hopper's";
-  if (CardSpec::of().nominal_dram_rate() > 3.5e12) GTEST_SKIP() << "with faster DRAM than an H100's they need no pace";
+  if (nominal_dram_bytes_per_second() > 3.5e12) GTEST_SKIP() << "with faster DRAM than an H100's they need no pace";
   const std::string row = "TimeTiled/size:L";
   if (!count("Himeno<float>", row)) return;
   const double least = 14.0 * sizeof(float) * 256 * 256 * 512 / 6;

@@ -80,7 +80,8 @@ Finding full_unit(const Load& load, const std::string& busy) {
 bool starves_dram(const Load& load) {
   const bool waits_for_loads = load.stall == "long_scoreboard" || load.stall == "tex_throttle";
   const bool is_stream = load.dram_excess > 0 && load.dram_excess < 1.5 && load.scattered_sectors < 20;
-  return load.kind == UnitKind::kDram && load.busy_pct < 75 && is_stream && waits_for_loads && load.stall_share > 0.5;
+  const bool seems_full = load.kind == UnitKind::kDram && load.busy_pct >= kSaturatedPct && load.busy_pct < 75;
+  return seems_full && is_stream && waits_for_loads && load.stall_share > 0.5;
 }
 
 Finding full_of_requests(const Load& load) {
@@ -129,7 +130,7 @@ Finding waiting(const Load& load) {
     return full_unit(load, fmt::format("L2 is {:.0f}% busy, and {}", load.busy_pct, waits));
   if (load.stall_share > 0.5) {
     if (load.stall == "tex_throttle") return {"textures", waits, "fetches that lie closer together"};
-    if (load.busy_pct >= kSaturatedPct && starves_dram(load))
+    if (starves_dram(load))
       return {"latency", fmt::format("{}, yet DRAM is only {:.0f}% busy", waits, load.busy_pct),
               "more bytes in flight: wider loads, or more of them for each thread"};
     if (waits_for_results(load))

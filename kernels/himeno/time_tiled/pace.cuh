@@ -29,8 +29,8 @@ class Pacer {
 
   /// At each step that is a multiple of `kStepsPerBeat`. It acts on the count from the beat before, to hide the wait.
   __device__ void beat(unsigned step) {
-    constexpr int kSleepNs =
-        400;  // For each beat that another has yet to make. On an H100, 120 to 480 do about as well.
+    // For each beat that another has yet to make. On an H100, 120 to 480 do about as well.
+    constexpr int kSleepNs = 400;
     constexpr int kMostSleepNs = 2000;
     constexpr int kOutOfReach = 8;  // Beats. So far ahead, it has lost L2's help, or the others have not started.
     if (!takes_part_) return;

@@ -13,8 +13,8 @@
 #include <type_traits>
 
 #include <warpmark/buffer.hpp>
-#include <warpmark/detail/card_spec.hpp>
 #include <warpmark/detail/device_code.hpp>
+#include <warpmark/device.hpp>
 
 #include "kernels/himeno/time_tiled/pace.cuh"
 #include "kernels/himeno/time_tiled/planned_pass.cuh"
@@ -163,7 +163,7 @@ bool outruns_dram(const Cluster& cluster) {
   constexpr double kCyclesPerStep = 1640;  // On Hopper, when nothing waits for memory.
   const double steps_per_second = 1e3 * device_attribute(cudaDevAttrClockRate) / kCyclesPerStep;
   const double bytes_per_step = sizeof(Stage<float>) * cluster.blocks * cluster.at_once;
-  return steps_per_second * bytes_per_step > CardSpec::of().nominal_dram_rate();
+  return steps_per_second * bytes_per_step > nominal_dram_bytes_per_second();
 }
 
 template <typename T>
