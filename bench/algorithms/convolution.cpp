@@ -54,8 +54,8 @@ const Family kFamily(
      .group = "Algorithms",
      .explanation = "Filters an image, with the weights and the pixels ever nearer to the arithmetic. A small filter "
                     "can be as fast as a copy, and a large one is bound by its multiply-adds unless it is separable.",
-     .claims = {gains("Use constant memory where all threads read one address, as for a filter's weights.", "Plain",
-                      "ConstantWeights", source::kSlides),
+     .claims = {gains("Use constant memory where all threads read one address, as for a large filter's weights.",
+                      "Plain", "ConstantWeights", source::kSlides),
                 gains("A shared tile with its halo beats loads through L1.", "ConstantWeights", "SharedTile"),
                 gains("Several pixels a thread save reads of that tile.", "SharedTile", "SeveralPixels"),
                 gains("Apply a separable filter in two passes.", "Prefetched", "Separable")},

@@ -35,7 +35,7 @@ const Family kFamily(
                  .row = "Divergence<float>/ByWarp/paths:32",
                  .over = "Divergence<float>/ByWarp/paths:1",
                  .high = 1.25,
-                 .source = source::kClua},
+                 .source = source::kOurs},
                 {.taught = "Avoid branches within a warp by working things out beforehand.",
                  .row = "Divergence<float>/ByLane/paths:32",
                  .over = "Divergence<float>/Table/paths:32",

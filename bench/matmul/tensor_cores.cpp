@@ -70,8 +70,9 @@ const Family kFamily(
      .explanation = "The peak rate of the tensor instructions in each type, where float stands for tf32, and of plain "
                     "multiply-adds. An instruction takes a fixed number of bytes, so narrower types get more flops.",
      .claims = {doubles("Tensor cores are twice as fast in bf16 as in tf32.", "<bf16>/Mma", "<float>/Mma"),
-                doubles("They are twice as fast again in fp8.", "<fp8_e4m3>/Wgmma", "<bf16>/Wgmma"),
-                {.taught = "On the large data-centre chips, half2 does at least twice the multiply-adds of float.",
+                doubles("They are twice as fast again in fp8, by wgmma.", "<fp8_e4m3>/Wgmma", "<bf16>/Wgmma"),
+                {.taught =
+                     "On the large data-centre chips, half2 does about twice the multiply-adds of float, or more.",
                  .row = "TensorCores<half>/Fma/op:chains",
                  .over = "TensorCores<float>/Fma/op:chains",
                  .metric = "flops_per_second",

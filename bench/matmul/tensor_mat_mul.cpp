@@ -65,7 +65,7 @@ Claim gains(const std::string& taught, const std::string& before, const std::str
 }
 
 Claim pays(const std::string& step, const std::string& before, const std::string& after) {
-  return gains(step + " make a matrix product faster.", before, after);
+  return gains(step + " make a matrix product of size 4096 faster.", before, after);
 }
 
 const Family kFamily(

@@ -42,7 +42,7 @@ const Family kFamily(
                  .low = 24,
                  .high = 40,
                  .source = source::kClua},
-                {.taught = "Loads from one bank are no bottleneck.",
+                {.taught = "Loads from one bank are no bottleneck (here of different words).",
                  .row = "BankConflicts<float>/Strided/stride:32",
                  .over = "BankConflicts<float>/Strided/stride:1",
                  .high = 1.1,

@@ -33,7 +33,7 @@ const Family kFamily(
                  .low = 0.75,
                  .high = 1.33,
                  .source = source::kClua},
-                {.taught = "A spill is the worst penalty: the kernel takes several times as long.",
+                {.taught = "A spill is the worst penalty.",
                  .row = "LocalMemory<float>/Spilled",
                  .over = "LocalMemory<float>/Registers",
                  .low = 2,

@@ -83,7 +83,8 @@ const Family kFamily(
      .explanation = "Reads an image once or over and over, by plain loads, read-only loads, textures and a surface. "
                     "Textures were once the only cached path; now all share one cache, and differ in layout and in how "
                     "fast they look addresses up.",
-     .claims = {{.taught = "A texture is slower than a plain load that coalesces.",
+     .claims = {{.taught =
+                     "For data that is already in the cache, a texture is slower than a plain load that coalesces.",
                  .row = "Texture<float>/Tex1Dfetch/reuse:filter",
                  .over = "Texture<float>/Plain/reuse:filter",
                  .low = 1.1,

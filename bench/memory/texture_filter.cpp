@@ -65,7 +65,7 @@ const Family kFamily(
      .group = "Memory",
      .explanation = "Rotates an image or a volume, interpolating in the texture unit or by hand. The hardware also "
                     "handles the edges and converts bytes, but its weights have only 8 bits.",
-     .claims = {{.taught = "Interpolation is free in a texture, so it beats doing the same by hand.",
+     .claims = {{.taught = "Interpolating in the texture unit beats doing the same by hand.",
                  .row = "TextureFilter<float>/ByHand/dims:2/edge:clamp",
                  .over = "TextureFilter<float>/Hardware/dims:2/edge:clamp",
                  .low = 1.1,

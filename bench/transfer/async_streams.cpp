@@ -75,7 +75,8 @@ const Family kFamily(
                  .over = "AsyncStreams<float>/DepthFirst/streams:8",
                  .low = 1.3,
                  .source = source::kOurs},
-                {.taught = "A copy within the card makes streams wait for each other.",
+                {.taught = "A copy within the card makes streams wait for each other (here cudaMemcpyAsync on the "
+                           "chunk's own stream, not cudaMemcpy).",
                  .row = "AsyncStreams<float>/DeviceCopy/streams:8",
                  .over = "AsyncStreams<float>/DepthFirst/streams:8",
                  .low = 1.3,

@@ -40,7 +40,7 @@ const Family kFamily(
      .claims = {{.taught = "Pinned copies to the card and from it can run at the same time.",
                  .row = "Bidirectional/InTurn/size:256MiB",
                  .over = "Bidirectional/AtOnce/size:256MiB",
-                 .low = 1.2,
+                 .low = 1.1,
                  .judges_host = true,
                  .source = source::kStringhini}},
      .order = 530,

@@ -91,7 +91,7 @@ const Family kFamily(
                  .row = "Residency<float>/WithTransfers/op:offload",
                  .over = "Residency<float>/KernelOnly/op:offload",
                  .low = 5,
-                 .source = source::kClua}},
+                 .source = source::kOurs}},
      .order = 590,
      .code = code_in("kernels/transfer/residency.cu", {{"A step that only two warps can share", {"running_sums"}}})},
     [](Rows& rows) {

@@ -30,13 +30,15 @@ TEST(Declarations, EveryFamilyExplainsItselfInTwoSentences) {
 }
 
 TEST(Declarations, EveryFamilyMakesClaimsAboutRowsThatExist) {
+  const auto on_one_rank = [](const std::string& name) {
+    return std::regex_replace(name, std::regex("/ranks:2/"), "/ranks:1/");
+  };
   for (const Family* family : Family::all()) {
     const std::set<std::string> names = row_names(*family);
     EXPECT_FALSE(family->about().claims.empty()) << family->about().name;
     for (const Claim& claim : family->about().claims) {
-      const std::string on_one_rank = std::regex_replace(claim.row, std::regex("/ranks:2/"), "/ranks:1/");
-      EXPECT_TRUE(names.contains(on_one_rank)) << claim.row;
-      EXPECT_TRUE(claim.over.empty() || names.contains(claim.over)) << claim.over;
+      EXPECT_TRUE(names.contains(on_one_rank(claim.row))) << claim.row;
+      EXPECT_TRUE(claim.over.empty() || names.contains(on_one_rank(claim.over))) << claim.over;
       EXPECT_NE(claim.source, "") << claim.taught;
       EXPECT_FALSE(claim.range_is_taught && claim.source == source::kOurs) << claim.taught;
       EXPECT_LT(claim.low, claim.high) << claim.taught;
