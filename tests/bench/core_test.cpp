@@ -81,6 +81,12 @@ TEST_F(Core, SustainedKeepsAHotCardBusyAndABurstRestsIt) {
   EXPECT_EQ(card.steps, "rest ");
 }
 
+TEST_F(Core, ASustainedSampleIsLongThoughEachRunWaitsForItsTurnOnTheCard) {
+  timer.wait_for_turn = 15e-3;
+  job.run = [this](cudaStream_t) { timer.now += 1.9e-3; };
+  EXPECT_EQ(measured({.mode = Mode::kSustained, .sustained_seconds = 4}).row.label, "10 runs back to back");
+}
+
 TEST_F(Core, AProfilerSeesOneRunWithNoFlush) {
   EXPECT_EQ(measured({.mode = Mode::kProfile}).row.clock, "events");
   EXPECT_EQ(card.steps, "rest undisturbed on off ");

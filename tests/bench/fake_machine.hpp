@@ -19,6 +19,7 @@ struct FakeTimer final : Timer {
     flushes += cache == Cache::kFlushed ? 1 : 0;
   }
   std::optional<double> time(const Job& job, Clock clock) override {
+    now += wait_for_turn;
     queued_at = now;
     if (clock == Clock::kGatedEvents && is_tracing) now += 500e-6;
     record(kRunStarts, 0, now, now);
@@ -66,6 +67,7 @@ struct FakeTimer final : Timer {
 
   double now = 0;
   double queued_at = 0;
+  double wait_for_turn = 0;  ///< Before each sample, while another process has the card.
   std::map<std::uint32_t, double> held_until;
   double slowed_by_tracing = 1;
   bool blocking_times_out = false;

@@ -1,6 +1,7 @@
 // `--health`: its verdicts on figures that are made up, its file of bands, and then a real card.
 #include <gmock/gmock.h>
 
+#include <future>
 #include <sstream>
 
 #include "bench/health/checks.hpp"
@@ -181,6 +182,19 @@ TEST_F(HealthOnGpu, EveryCheckHasAFigureAndTheFileHasTheVerdict) {
   EXPECT_EQ(run.exit_code, health.verdict == Health::kFine ? 0 : 1) << run.out;
   EXPECT_GE(health.checks.size(), 9);
   for (const HealthCheck& check : health.checks) EXPECT_TRUE(check.figure) << check.name << ": " << check.problem;
+}
+
+TEST_F(HealthOnGpu, TheSustainedLoadShowsWhatAnotherProcessTakes) {
+  auto other = std::async(std::launch::async, [] {
+    return test::run_program(
+        {test::program("bench"), "--benchmark_filter=^LoadBalance<float>/Blocks", "--sustained=35"});
+  });
+  const test::BenchRun run = test::run_bench("bench", {"--health"});
+  ASSERT_EQ(other.get().exit_code, 0);
+  const CardHealth health = health_of(run.json.at("context").at("health").at(0));
+  EXPECT_EQ(run.exit_code, 1) << run.out;
+  EXPECT_THAT(health.causes, testing::Contains(kCardIsShared));
+  EXPECT_THAT(run.out, testing::ContainsRegex("sustained load +slow"));
 }
 
 }  // namespace

@@ -19,16 +19,22 @@ std::string why_no_batch(const Job& job) {
   return job.clock == Clock::kHost ? "not batched, as it is on the host's clock" : "";
 }
 
-int batch_for(const Job& job, const Settings& settings, double run_seconds) {
+/// Processes take turns of a millisecond or two on a card. A sample must span many, or it misses what the others take.
+/// So its length goes by the quickest run on the card: a run's wall time includes the wait for a turn.
+int sustained_batch(const Job& job, Timer& timer) {
+  constexpr double kSampleSeconds = 0.02;  // The card idles for a thousandth of that between two samples.
+  const double quickest = std::min({timer.run_plainly(job), timer.run_plainly(job), timer.run_plainly(job)});
+  return static_cast<int>(std::clamp(kSampleSeconds / quickest, 1.0, 1e5));
+}
+
+int batch_for(const Job& job, const Settings& settings, Timer& timer) {
   if (job.batch < 1 || job.batch > kLargestBatch)
     throw std::logic_error(fmt::format("a job's batch is from 1 to {} runs, not {}", kLargestBatch, job.batch));
   if (job.batch > 1 && job.prepare)
     throw std::logic_error("a job with a batch cannot have a `prepare` before each run");
   if (settings.mode == Mode::kProfile) return 1;
   if (!why_no_batch(job).empty()) return job.batch;
-  if (settings.mode == Mode::kBurst) return settings.batch.value_or(job.batch);
-  constexpr double kSampleSeconds = 0.02;  // The card idles for a thousandth of that between two samples.
-  return static_cast<int>(std::clamp(kSampleSeconds / run_seconds, 1.0, 1e5));
+  return settings.mode == Mode::kBurst ? settings.batch.value_or(job.batch) : sustained_batch(job, timer);
 }
 
 void count_samples(const Job& job, const Settings& settings, Plan& plan, Timer& timer, double run_seconds) {
@@ -76,7 +82,7 @@ double Plan::sample(const Job& job, Timer& timer) {
 Plan make_plan(const Job& job, const Settings& settings, const Rig& rig, Timer& sampling, double run_seconds) {
   const bool unblocked = job.clock == Clock::kGatedEvents && settings.mode != Mode::kBurst;
   Plan plan{.clock = rig.timer.closest(unblocked ? Clock::kEvents : job.clock),
-            .batch = rig.is_alone ? batch_for(job, settings, run_seconds) : 1};
+            .batch = rig.is_alone ? batch_for(job, settings, rig.timer) : 1};
   if (settings.batch > 1 && plan.batch == 1)
     plan.why_unbatched = rig.is_alone ? why_no_batch(job) : "not batched, as it runs on all ranks";
   // A graph that has once been traced stays slower to launch, so a job whose launches count is traced after its
