@@ -67,7 +67,8 @@ const Family kFamily(
          "Sums an array by atomics, by a tree in shared memory, by warp shuffles and by CUB. With several loads a "
          "thread, DRAM hides how a block combines its values, so the block sums are also timed alone.",
      .tuning_axes = {"packs"},
-     .claims = {{.taught = "Warp shuffles beat a tree in shared memory.",
+     .claims = {{.taught = "Warp shuffles beat a tree in shared memory (for a block's sum alone: DRAM hides it in a "
+                           "whole reduction).",
                  .row = "Reduction<float>/SharedTree/op:block_sums",
                  .over = "Reduction<float>/WarpShuffle/op:block_sums",
                  .low = 1.05,

@@ -233,17 +233,19 @@ const Family kHimeno(
            .low = 13 * kBytesOfAWordAtM,  // The word that is written may stay in L2.
            .high = 32 * kBytesOfAWordAtM,
            .source = source::kAoyama},
-          {.taught = "A shared tile with four points a thread and packed coefficients beat the first port's stencil.",
+          {.taught = "A shared tile with four points a thread, and packing, speed up the first port (here its stencil "
+                     "alone).",
            .row = "Himeno<float>/Cublas/size:M/op:stencil",
            .over = "Himeno<float>/FourPointsPacked/size:M/op:stencil",
            .low = 1.1,
-           .source = source::kOurs},
-          {.taught = "Optimising the first port makes it 1.3 to 1.9 times as fast (here by fusing its three passes).",
+           .source = source::kAoyama},
+          {.taught = "Fusing the first port's three passes gains as much as Aoyama's optimised port did by other "
+                     "means: 1.3 to 1.9 times.",
            .row = "Himeno<float>/Cublas/size:M",
            .over = "Himeno<float>/Fused/size:M",
            .low = 1.3,
            .high = 1.9,
-           .source = source::kAoyama},
+           .source = source::kOurs},
           {.taught = "OpenACC reaches 60 to 100% of the speed of a first CUDA port (here in C++, by GCC, and in one "
                      "pass where that port makes three).",
            .row = "Himeno<float>/Cublas/size:M",

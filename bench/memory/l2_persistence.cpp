@@ -38,7 +38,8 @@ const Family kFamily(
      .group = "Memory",
      .explanation = "Adds entries of a table that would fit in L2 to a stream that does not. An access window keeps "
                     "the stream from pushing the table out, which helps most if the table is read in order.",
-     .claims = {{.taught = "Keeping a table in L2 makes such a kernel up to half as fast again.",
+     .claims = {{.taught =
+                     "Keeping a table in L2 makes a kernel that also streams through DRAM up to half as fast again.",
                  .row = "L2Persistence<float4>/Plain/access:in_order/table_pct_of_l2:40",
                  .over = "L2Persistence<float4>/Window/access:in_order/table_pct_of_l2:40",
                  .low = 1.05,

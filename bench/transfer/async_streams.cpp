@@ -75,12 +75,12 @@ const Family kFamily(
                  .over = "AsyncStreams<float>/DepthFirst/streams:8",
                  .low = 1.3,
                  .source = source::kOurs},
-                {.taught = "A copy within the card makes streams wait for each other (here cudaMemcpyAsync on the "
-                           "chunk's own stream, not cudaMemcpy).",
+                {.taught = "Even an asynchronous copy within the card, on a chunk's own stream, makes streams wait for "
+                           "each other. (Stringhini and Goldman warn of such copies, and name no call.)",
                  .row = "AsyncStreams<float>/DeviceCopy/streams:8",
                  .over = "AsyncStreams<float>/DepthFirst/streams:8",
                  .low = 1.3,
-                 .source = source::kStringhini}},
+                 .source = source::kOurs}},
      .order = 550,
      .code = code_in("kernels/transfer/async_streams.cpp", {{"Slow: one stage at a time", {"all_at_once"}},
                                                             {"Fast: a stream for each chunk", {"depth_first"}}})},
