@@ -42,13 +42,6 @@ Clock clock_for(Runs runs) {
   return runs == Runs::kOnCard ? Clock::kGatedEvents : Clock::kEvents;
 }
 
-/// The host's memory bounds only a row that uses all cores, on more data than their caches hold.
-template <typename T>
-Bound bound_for(const Variant<T>& variant, const Work& work) {
-  if (variant.needs_gpu()) return Bound::kDramRead;
-  return variant.name == "CpuParallel" && work.bytes > kGiB ? Bound::kHostRead : Bound::kNone;
-}
-
 template <typename T>
 struct Himeno : GpuFixture {
   void sweeps(benchmark::State& state, Grid grid, Start start, const Variant<T>& variant) {
@@ -68,7 +61,7 @@ struct Himeno : GpuFixture {
     };
 
     measure(state, {.work = work,
-                    .bound = bound_for(variant, work),
+                    .bound = on_cpu ? Bound::kNone : Bound::kDramRead,
                     .operations = static_cast<double>(count),
                     .clock = clock_for(variant.runs),
                     .reuses_on_chip = solver->sweeps_per_pass() > 1 || fits_l2,

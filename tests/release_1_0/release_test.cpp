@@ -71,7 +71,7 @@ TEST(Release1, WarpmarkTakesEveryFlag) {
 }
 
 TEST(Release1, TheSameRunHasEveryJsonField) {
-  // Since 2.0 a row on one core has no bound.
+  // Since 2.0 Himeno's CPU rows have no bound.
   json old = json::parse(read_file(released("run.json")));
   old.at("context").at("ceilings").erase("host_read");
   for (json& row : old.at("benchmarks")) {
